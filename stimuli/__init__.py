@@ -1,0 +1,1 @@
+"""The preset designs, installed as `texture_observer.presets`."""

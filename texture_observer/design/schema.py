@@ -1,0 +1,176 @@
+"""The design format. docs/design-format.md describes every key."""
+
+from pathlib import Path
+from typing import Any, Literal, Self
+
+import tomli_w
+from pydantic import Field, NonNegativeInt, PositiveFloat, field_validator, model_validator
+
+from .. import limits
+from ..errors import InputError, unknown
+from ..files import Settings, assign
+from .items import Color, Disc, Ellipse, Grating, Items, Picture, Superellipse
+from .layouts import AnyLayout
+from .tasks import Comparison, Ensemble, ImageTable
+
+FORMAT = 1
+
+
+class Display(Settings):
+    """One panel: a hemifield, an interval, or the whole display of a single ensemble."""
+
+    width: PositiveFloat = 640
+    height: PositiveFloat = 800
+    pixels_per_unit: PositiveFloat = 1
+    background: Color = 0.0
+
+    @model_validator(mode="after")
+    def _drawable(self) -> Self:
+        pixels = self.width * self.height * self.pixels_per_unit**2
+        limits.check(pixels, limits.IMAGE_PIXELS / 2, "pixels in a panel", "Use a smaller one.")
+        if min(self.shape) < 1:
+            raise ValueError("the panel is less than a pixel wide. Raise pixels_per_unit.")
+        return self
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return round(self.height * self.pixels_per_unit), round(self.width * self.pixels_per_unit)
+
+
+class Training(Settings):
+    ratio: float = Field(2, gt=1)
+    count: int = Field(48, ge=2, le=10_000)
+
+
+class Pooling(Settings):
+    kind: Literal["hemifield", "grid", "eccentric"] = "hemifield"
+    size: int | Literal["native"] | None = None
+    rows: int = Field(2, ge=1, le=16)
+    columns: int = Field(2, ge=1, le=16)
+    scaling: float = Field(0.5, ge=0.1, le=1)
+    fovea: float = Field(0.125, ge=0.01, lt=0.5)
+
+    @model_validator(mode="after")
+    def _sized(self) -> Self:
+        if self.size == "native" and self.kind != "hemifield":
+            raise ValueError('size = "native" goes with kind = "hemifield". Give a number.')
+        if isinstance(self.size, int) and not 16 <= self.size <= 4096:
+            raise ValueError(f"size must be from 16 to 4096, not {self.size}.")
+        return self
+
+
+class Texture(Settings):
+    scales: int = 4
+    orientations: int = 4
+    neighborhood: int = 9
+    features: Literal["raw", "z-scored"] = "raw"
+    only: str = "all"
+    without: str = "none"
+
+
+class Design(Settings):
+    """An experiment: its task, its displays, and the settings of the observers that do it."""
+
+    format: int
+    name: str = "design"
+    description: str = ""
+    assumptions: list[str] = []
+    seed: NonNegativeInt = 0
+    observers: list[str] = []
+    comparison: Comparison | None = None
+    ensemble: Ensemble | None = None
+    images: ImageTable | None = None
+    display: Display = Display()
+    layout: AnyLayout | None = None
+    items: Items | None = None
+    training: Training = Training()
+    pooling: Pooling = Pooling()
+    texture: Texture = Texture()
+    parameters: dict[str, float] = {}
+    responses: dict[str, Any] = {}
+    source: Path | None = Field(None, exclude=True)
+
+    @field_validator("format")
+    @classmethod
+    def _readable(cls, version: int) -> int:
+        if version != FORMAT:
+            raise ValueError(f"this release reads format {FORMAT}, not {version}. Upgrade it.")
+        return version
+
+    @model_validator(mode="after")
+    def _feasible(self) -> Self:
+        if sum(task is not None for task in (self.comparison, self.ensemble, self.images)) != 1:
+            raise ValueError("give exactly one of [comparison], [ensemble] and [images].")
+        if (self.layout is None) != (self.items is None) or (self.comparison and not self.items):
+            raise ValueError("drawing the displays needs both [layout] and [items].")
+        if self.items is None:
+            return self
+        if self.comparison and isinstance(self.items, Disc | Ellipse | Picture):
+            for count in {n for pair in self.comparison.set_sizes for n in pair}:
+                self.check_room(count)
+        elif self.ensemble and isinstance(self.items, Grating | Superellipse):
+            wanted = (180, None) if isinstance(self.items, Grating) else (None, (0, 1))
+            if (self.ensemble.period, self.ensemble.range) != wanted:
+                raise ValueError("gratings need period = 180, and superellipses range = [0, 1].")
+            self.check_room(self.ensemble.count)
+        else:
+            raise ValueError(
+                "[comparison] takes discs, ellipses or pictures; [ensemble] takes gratings or "
+                "superellipses; [images] takes no items."
+            )
+        return self
+
+    def check_room(self, count: int) -> None:
+        """Refuse a set of `count` items that could overlap or leave the display."""
+        assert self.layout and self.items
+        match self.items:
+            case Picture(size=extent):
+                pass
+            case Grating(size=width) | Superellipse(extent=width):
+                extent = width, width
+            case _:
+                assert self.comparison
+                extent = self.comparison.bounds[1], self.comparison.bounds[1]
+        panel = self.display.width, self.display.height
+        self.layout.check(count, panel, extent, rounded=not isinstance(self.items, Picture))
+        if isinstance(self.items, Grating):
+            distances = ((self.layout.slots(count, panel) - [x / 2 for x in panel]) ** 2).sum(1)
+            if distances.min() ** 0.5 - 2**0.5 * self.layout.jitter < self.items.size:
+                raise InputError("layout: a grating would overlap the reference at the center.")
+
+    @property
+    def two_sided(self) -> bool:
+        return self.images.ensembles == 2 if self.images else self.comparison is not None
+
+    @property
+    def inputs(self) -> list[Path]:
+        """The files that define the design."""
+        paths = [self.source, self.images and self.images.table]
+        return [path for path in paths if path]
+
+    def replace(self, changes: dict[str, Any]) -> Self:
+        """A validated copy with other values. A key is 'table.key', or just 'key' if that is unique."""
+        data = self.model_dump()
+        for key, value in changes.items():
+            path = self.full_key(key).split(".")
+            if data.get(path[0], {}) is None:
+                raise InputError(f"{self.name}: can't set '{key}': there is no [{path[0]}] table.")
+            assign(data, path, None if value == "unset" else value)
+        return self.parse({**data, "source": self.source}, str(self.source or self.name))
+
+    def full_key(self, key: str) -> str:
+        data = self.model_dump()
+        if "." in key or key in data:
+            return key
+        tables = {name: table for name, table in data.items() if isinstance(table, dict)}
+        found = [f"{name}.{key}" for name, table in tables.items() if key in table]
+        if len(found) > 1:
+            raise InputError(f"'{key}' could be {' or '.join(found)}. Give it in full.")
+        if not found:
+            keys = [f"{name}.{inner}" for name, table in tables.items() for inner in table]
+            raise InputError(f"{self.name}: {unknown('key', key, ['seed', *keys])}")
+        return found[0]
+
+    def to_toml(self) -> str:
+        """Every setting, defaults included."""
+        return tomli_w.dumps(self.model_dump(mode="json", exclude_none=True))

@@ -1,0 +1,20 @@
+"""The errors that a user can fix."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class InputError(ValueError):
+    """Something given to the library is wrong. The message says what, where, and the fix."""
+
+
+class NotApplicableError(InputError):
+    """An observer can't do a design's task. The message says why."""
+
+
+def unknown(kind: str, name: str, valid: Iterable[str]) -> str:
+    """A message for a mistyped name, with the nearest valid one."""
+    names = list(valid)
+    nearest = get_close_matches(name.lower(), names, n=1, cutoff=0)
+    hint = f" Did you mean '{nearest[0]}'?" if nearest else ""
+    return f"unknown {kind} '{name}'.{hint} Valid: {', '.join(names)}."

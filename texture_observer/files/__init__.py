@@ -1,0 +1,24 @@
+"""Reading files as people save them, and writing them atomically."""
+
+from .atomic import staged_file, staged_folder
+from .settings import Settings, assign
+from .table import Table, code, column_key
+from .table_reader import TABLE_SUFFIXES, read_table
+from .table_writer import write_table
+from .text import parse_value, read_bytes, read_toml
+
+__all__ = [
+    "TABLE_SUFFIXES",
+    "Settings",
+    "Table",
+    "assign",
+    "code",
+    "column_key",
+    "parse_value",
+    "read_bytes",
+    "read_table",
+    "read_toml",
+    "staged_file",
+    "staged_folder",
+    "write_table",
+]

@@ -1,0 +1,133 @@
+"""A table of text cells, and their reading as numbers, lists and flags."""
+
+import re
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from .. import limits
+from ..errors import InputError
+
+MISSING = {"", "none", "nan", "na", "n/a", "#n/a", "null", "undefined", "[]", "-", "--"}
+FLAGS = {
+    **dict.fromkeys(["1", "true", "yes", "y", "x", "train", "training", "wahr", "vrai"], True),
+    **dict.fromkeys(["0", "false", "no", "n", "", "test", "falsch", "faux"], False),
+}
+
+
+def column_key(name: str) -> str:
+    """What 'Left N', 'left_n' and 'leftN' have in common."""
+    return re.sub(r"[\W_]", "", name.casefold())
+
+
+def code(cell: object) -> str:
+    """A key or category in one spelling: "['F']" is f, 2.0 is 2, and a missing value is empty."""
+    text = str(cell).strip().casefold()
+    text = re.sub(r"""^\[\s*(['"]?)([^'"]*)\1\s*\]$""", r"\2", text)
+    return "" if text in MISSING else re.sub(r"^(-?\d+)[.,]0*$", r"\1", text)
+
+
+@dataclass(frozen=True)
+class Table:
+    """Columns as (name, name in the file, cells). The cells' index is their line in the file."""
+
+    path: Path
+    columns: list[tuple[str, str, pd.Series]]
+    skipped: Counter[str] = field(default_factory=Counter)
+
+    def __contains__(self, name: str) -> bool:
+        return any(column_key(own) == column_key(name) for own, _, _ in self.columns)
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    @property
+    def lines(self) -> pd.Index:
+        return self.columns[0][2].index if self.columns else pd.Index([])
+
+    @property
+    def names(self) -> list[str]:
+        return [name for name, _, _ in self.columns]
+
+    def column(self, name: str) -> tuple[str, str, pd.Series]:
+        found = [column for column in self.columns if column_key(column[0]) == column_key(name)]
+        if not found:
+            raise InputError(
+                f"{self.path}: no column '{name}'. Its columns are: {', '.join(self.names)}."
+            )
+        if any(not other[2].equals(found[0][2]) for other in found[1:]):
+            raise InputError(f"{self.path}: two different columns are named '{name}'. Rename one.")
+        return found[0]
+
+    def text(self, name: str) -> pd.Series:
+        return self.column(name)[2]
+
+    def select(self, rows: np.ndarray) -> Self:
+        return replace(self, columns=[(a, b, cells[rows]) for a, b, cells in self.columns])
+
+    def require(self, valid: np.ndarray, name: str, problem: str) -> None:
+        """Stop at the first row that isn't valid, with its place and its cell."""
+        if not valid.all():
+            _, label, cells = self.column(name)
+            row = int(np.argmin(valid))
+            place = f"{self.path}, line {cells.index[row]}, column '{label}'"
+            raise InputError(f"{place}: '{cells.iloc[row][:60]}' {problem}")
+
+    def codes(self, name: str) -> np.ndarray:
+        return self._convert(name, code, object)
+
+    def flags(self, name: str) -> np.ndarray:
+        codes = pd.Series(self.codes(name)).map(FLAGS)
+        self.require(codes.notna().to_numpy(), name, "is neither true nor false. Write 1 or 0.")
+        return codes.to_numpy(bool)
+
+    def numbers(self, name: str) -> np.ndarray:
+        """Finite numbers, written with decimal points or with decimal commas."""
+        distinct = self.text(name).unique()
+        commas = [cell for cell in distinct if "," in cell]
+        if commas:
+            grouped = re.compile(r"-?[1-9]\d{0,2}[.,]\d{3}").fullmatch
+            settled = "." if not all(map(grouped, commas)) else ",."
+            unclear = self._convert(name, lambda c: bool(grouped(c)) and c[-4] in settled, bool)
+            self.require(
+                ~unclear, name, "may have a thousands separator. Save numbers with decimal points."
+            )
+        values = self._convert(name, _number, float)
+        self.require(np.isfinite(values), name, "is not a number. Correct it, or remove the row.")
+        return values
+
+    def lists(self, name: str) -> np.ndarray:
+        """A list of numbers from each cell, as rows padded with NaN."""
+        index, distinct = pd.factorize(self.text(name))
+        lists = [_number_list(cell) for cell in distinct]
+        sizes = np.array([len(values) for values in lists])
+        limits.check_items(len(index), sizes.max(), f" in {self.path}")
+        padded = np.full((len(lists), sizes.max()), np.nan)
+        filled = np.arange(sizes.max()) < sizes[:, None]
+        padded[filled] = np.concatenate(lists)
+        valid = (np.isfinite(padded) == filled).all(axis=1) & (sizes > 0)
+        self.require(valid[index], name, "is not a list of numbers such as [61.5, 70, 58].")
+        return padded[index]
+
+    def _convert(self, name: str, convert: Callable[[str], object], dtype: type) -> np.ndarray:
+        index, distinct = pd.factorize(self.text(name))
+        return np.array([convert(cell) for cell in distinct], dtype=dtype)[index]
+
+
+def _number(cell: str) -> float:
+    try:
+        return float(cell.lstrip("'").replace(",", ".").replace("−", "-").replace("_", "?"))
+    except ValueError:
+        return np.nan
+
+
+def _number_list(cell: str) -> list[float]:
+    text = re.sub(r"np\.\w+|array|[\[\](){}'\"]", "", cell).strip()
+    decimal_commas = re.search(r"[;|]|\d\s+-?\d", text)
+    parts = re.split(r"[;|\s]+" if decimal_commas else r"[,\s]+", text)
+    return [_number(part) for part in parts if part]

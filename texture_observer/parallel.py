@@ -1,0 +1,83 @@
+"""The parallel map: over threads, local processes or a Dask cluster, all through joblib."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cache
+from typing import TypeVar
+
+import joblib
+from threadpoolctl import ThreadpoolController
+
+from .errors import InputError
+from .progress import track
+
+T = TypeVar("T")
+R = TypeVar("R")
+_on_cluster = ContextVar("cluster", default=False)
+
+
+def job_count(jobs: int | None) -> int:
+    """The number of workers: every core unless told."""
+    if jobs is not None and jobs < 1:
+        raise InputError(f"jobs must be at least 1, not {jobs}. Leave it out to use every core.")
+    return jobs or int(joblib.cpu_count())
+
+
+def map_threads(
+    work: Callable[[T], R], tasks: Sequence[T], jobs: int | None, label: str
+) -> Iterator[R]:
+    """Results in order, for work that releases the GIL."""
+    workers = max(1, min(job_count(jobs), len(tasks)))
+    pool = joblib.Parallel(workers, backend="threading", return_as="generator")
+    return track(_submit(pool, work, tasks), label, len(tasks))
+
+
+def map_processes(
+    work: Callable[[T], R], tasks: Sequence[T], jobs: int | None, label: str
+) -> Iterator[R]:
+    """Results in order, from local processes or, inside `use_scheduler`, from the cluster."""
+    workers = -1 if _on_cluster.get() else max(1, min(job_count(jobs), len(tasks)))
+    pool = joblib.Parallel(workers, return_as="generator", max_nbytes=None)
+    return track(_submit(pool, _on_one_thread, [(work, task) for task in tasks]), label, len(tasks))
+
+
+@contextmanager
+def use_scheduler(address: str | None) -> Iterator[None]:
+    """Send the sweeps, fits and power runs done inside to the Dask scheduler at `address`."""
+    if address is None:
+        yield
+        return
+    try:
+        from distributed import Client
+    except ImportError:
+        raise InputError(
+            'a scheduler needs Dask. In the project folder, run: pip install ".[dask]"'
+        ) from None
+    try:
+        client = Client(address, timeout=10)
+    except (OSError, ValueError) as error:
+        raise InputError(
+            f"no Dask scheduler answers at {address}. Start one with 'dask scheduler', and give "
+            "the address that it prints."
+        ) from error
+    token = _on_cluster.set(True)
+    try:
+        with client, joblib.parallel_config(backend="dask", wait_for_workers_timeout=600):
+            yield
+    finally:
+        _on_cluster.reset(token)
+
+
+def _submit(pool: joblib.Parallel, work: Callable[[T], R], tasks: Sequence[T]) -> Iterator[R]:
+    yield from pool(joblib.delayed(work)(task) for task in tasks)
+
+
+def _on_one_thread(job: tuple[Callable[[T], R], T]) -> R:
+    """BLAS rounds differently on several threads, and results must not depend on the job count."""
+    work, task = job
+    with _libraries().limit(limits=1, user_api="blas"):
+        return work(task)
+
+
+_libraries = cache(ThreadpoolController)

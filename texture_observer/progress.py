@@ -1,0 +1,41 @@
+"""Progress bars, drawn only inside `show_progress`."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import TypeVar
+
+from rich.console import Console
+from rich.progress import track as rich_track
+
+T = TypeVar("T")
+_shown = ContextVar("progress", default=False)
+
+
+@contextmanager
+def show_progress(shown: bool = True) -> Iterator[None]:
+    """Draw progress bars on standard error for the work done inside."""
+    token = _shown.set(shown)
+    try:
+        yield
+    finally:
+        _shown.reset(token)
+
+
+def is_shown() -> bool:
+    return _shown.get()
+
+
+def track(steps: Iterable[T], label: str, total: int) -> Iterator[T]:
+    """Yield the steps under one bar. Loops inside them draw none of their own."""
+    if not is_shown() or total < 2:
+        yield from steps
+        return
+    bar = iter(rich_track(steps, label, total=total, console=Console(stderr=True)))
+    while True:
+        with show_progress(False):
+            try:
+                step = next(bar)
+            except StopIteration:
+                return
+        yield step
