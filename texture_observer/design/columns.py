@@ -83,6 +83,13 @@ def trials_from_table(table: Table, judge: str = "mean") -> Trials:
     return Trials(pd.DataFrame(columns, index=range(len(table))), **arrays)
 
 
+def trial_ids(table: Table) -> np.ndarray:
+    ids = table.codes("trial")
+    distinct = ~pd.Series(ids).duplicated().to_numpy() & (ids != "")
+    table.require(distinct, "trial", "is missing or repeated. Each trial needs its own id.")
+    return ids
+
+
 def _item_values(table: Table, names: list[str]) -> np.ndarray:
     """Empty cells at the end of a row make a smaller ensemble."""
     values = np.full((len(table), len(names)), np.nan)

@@ -36,13 +36,13 @@ def training_trials(design: Design) -> Trials:
     if design.ensemble:
         mean = design.ensemble.conditions.mean
         easiest = (mean == mean.min()) | (mean == mean.max())
-        trials = _boundary_trials(design, rng, easiest / easiest.sum(), design.training.count)
+        trials = _boundary_trials(design, rng, easiest / easiest.sum(), design.training.examples)
     else:
         assert design.comparison
         pairs, ratio = design.comparison.judged_pairs, design.training.ratio
         easy = pairs[_is_easy(design, pairs)]
         larger = easy.max() if len(easy) else np.exp(np.log(pairs).mean()) * np.sqrt(ratio)
-        counts, rows = np.unique(design.comparison.set_sizes), np.arange(design.training.count)
+        counts, rows = np.unique(design.comparison.set_sizes), np.arange(design.training.examples)
         judged = np.where((rows[:, None] + [0, 1]) % 2, larger / ratio, larger)
         sizes = counts[rows // 2 % len(counts)].repeat(2).reshape(-1, 2)
         trials = place(design, _draw_sides(design, rng, sizes, judged), rng, training=True)

@@ -7,7 +7,7 @@ import pandas as pd
 
 from ..errors import InputError
 from ..files import Table, read_table
-from .columns import SIDES, stimulus_columns, trials_from_table
+from .columns import SIDES, stimulus_columns, trial_ids, trials_from_table
 from .tasks import ImageTable
 from .trials import Trials
 
@@ -45,13 +45,6 @@ def image_trials(task: ImageTable) -> Trials:
             "to test. Both kinds are needed."
         )
     return trials
-
-
-def trial_ids(table: Table) -> np.ndarray:
-    ids = table.codes("trial")
-    distinct = ~pd.Series(ids).duplicated().to_numpy() & (ids != "")
-    table.require(distinct, "trial", "is missing or repeated. Each trial needs its own id.")
-    return ids
 
 
 def _side_columns(table: Table, part: str) -> dict[str, str]:

@@ -39,7 +39,7 @@ class Display(Settings):
 
 class Training(Settings):
     ratio: float = Field(2, gt=1)
-    count: int = Field(48, ge=2, le=10_000)
+    examples: int = Field(48, ge=2, le=10_000)
 
 
 class Pooling(Settings):

@@ -8,6 +8,7 @@ from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt, model_
 from scipy.special import ndtr
 
 from .. import limits
+from ..errors import InputError
 from ..files import Settings
 
 
@@ -122,10 +123,17 @@ class Ensemble(Settings):
         share = np.where(above, self.prior_above / above.sum(), (1 - self.prior_above) / sum(~above))
         return Conditions(mean, sd, share)
 
-    def relative(self, values: np.ndarray) -> np.ndarray:
+    def offsets(self, values: np.ndarray) -> np.ndarray:
         """Values minus the boundary; on a circle, by the shorter way round."""
-        offsets = values - self.boundary
-        return offsets - self.period * np.round(offsets / self.period) if self.period else offsets
+        offsets, (low, high) = values - self.boundary, self.limits
+        if self.period:
+            return offsets - self.period * np.round(offsets / self.period)
+        if np.nanmin(values) < low - 1e-9 or np.nanmax(values) > high + 1e-9:
+            raise InputError(
+                f"item values run from {np.nanmin(values):g} to {np.nanmax(values):g}, outside the "
+                f"design's range of {low:g} to {high:g}. Give them in its units, or widen the range."
+            )
+        return offsets
 
     def density(self, offsets: np.ndarray) -> np.ndarray:
         """Each condition's density (last axis): Normals truncated to the range, one at each mode."""

@@ -1,0 +1,6 @@
+"""People's files to trials with choices."""
+
+from .mapping import Mapping, load_mapping
+from .reading import Responses, read_responses
+
+__all__ = ["Mapping", "Responses", "load_mapping", "read_responses"]

@@ -76,3 +76,10 @@ class Pyramid:
 def entry_names(family: str, shape: tuple[int, ...]) -> list[str]:
     """A label for each entry of a family, row-major: ``autoCorrReal[0,3,2]``."""
     return [f"{family}[{','.join(map(str, index))}]" for index in np.ndindex(shape)]
+
+
+def entry_groups(shape: tuple[int, ...]) -> np.ndarray:
+    """For each entry, a number that it shares with those of the same units and scale."""
+    if len(shape) < 3:
+        return np.arange(np.prod(shape))
+    return np.indices(shape)[2].ravel()

@@ -1,0 +1,129 @@
+"""Trials to texture features, measured once for all the observers that read them."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from .. import limits
+from ..design import Design, Trials
+from ..errors import InputError
+from ..files import read_bytes
+from ..images import pool
+from ..statistics import Engine, Pyramid
+from ..statistics.layout import entry_groups
+from .cache import StatisticsCache
+from .panels import Panel, Panels
+
+NESTED_SUBSETS = ("lum", "cov", "full")
+ROUND_OFF = 1e-5
+
+
+@dataclass(frozen=True)
+class Features:
+    values: np.ndarray
+    """(trials, regions, entries): one panel's statistics minus the other's. NaN if undefined."""
+    families: np.ndarray
+    """The family of each entry."""
+    round_off: np.ndarray
+    """(regions, entries): the size below which a value is only numerical noise."""
+    is_difference: bool
+
+
+class Extractor:
+    """Measures panels, and keeps those of the latest trials for the next observer that asks."""
+
+    def __init__(self, design: Design, device: str = "cpu", jobs: int | None = None) -> None:
+        settings = design.texture
+        pyramid = Pyramid(settings.scales, settings.orientations, settings.neighborhood)
+        self.design, self._engine = design, Engine(pyramid, "lum", device, jobs)
+        self._latest: dict[str, tuple[Trials, Features]] = {}
+        self._seen: dict[bool, set[int]] = {True: set(), False: set()}
+        self._shape: tuple[int, ...] | None = None
+
+    def require(self, subset: str) -> None:
+        """Declare a subset that will be asked for, so that one pass can serve them all."""
+        if subset in NESTED_SUBSETS:
+            widest = max(subset, self._engine.subset, key=NESTED_SUBSETS.index)
+            self._engine = replace(self._engine, subset=widest)
+
+    def features(self, trials: Trials, subset: str, training: bool = False) -> Features:
+        """Features that include those of `subset`."""
+        self.require(subset)
+        engine = self._engine if subset in NESTED_SUBSETS else replace(self._engine, subset=subset)
+        if self._latest.get(engine.subset, (None,))[0] is not trials:
+            self._latest.pop(engine.subset, None)
+            self._latest[engine.subset] = trials, self._extract(trials, engine, training)
+        return self._latest[engine.subset][1]
+
+    @property
+    def leaked_images(self) -> int:
+        """How many distinct images were seen both in training and in testing."""
+        return len(self._seen[True] & self._seen[False])
+
+    def _extract(self, trials: Trials, engine: Engine, training: bool) -> Features:
+        panels = Panels(self.design)
+        rows = panels.of(trials)
+        distinct = {panel: i for i, panel in enumerate(dict.fromkeys(p for r in rows for p in r))}
+        index = np.array([[distinct[panel] for panel in row] for row in rows])
+        statistics = self._measure(panels, list(distinct), engine)
+        shown = np.unique(index if self.design.two_sided else index[:, 0])
+        self._seen[training] |= {hash(statistics[i, :, :16].tobytes()) for i in shown}
+
+        values = statistics[index[:, 0]]
+        if index.shape[1] == 2:
+            for row, other in zip(values, index[:, 1], strict=True):
+                row -= statistics[other]
+        shapes = engine.shapes
+        families = np.repeat(list(shapes), [math.prod(shape) for shape in shapes.values()])
+        groups = np.concatenate([1000 * i + entry_groups(s) for i, s in enumerate(shapes.values())])
+        largest = np.zeros(groups.max() + 1)
+        np.fmax.at(largest, groups, np.maximum(statistics.max((0, 1)), -statistics.min((0, 1))))
+        round_off = np.broadcast_to(ROUND_OFF * largest[groups], values.shape[1:])
+        return Features(values, families, round_off, index.shape[1] == 2)
+
+    def _measure(self, panels: Panels, wanted: list[Panel], engine: Engine) -> np.ndarray:
+        """(panels, regions, entries). Only one batch of pixels exists at a time in each thread."""
+        pooling, multiple = self.design.pooling, engine.pyramid.multiple
+        self._shape = shape = self._shape or panels.levels(wanted[0]).shape
+        sample = pool(np.zeros(shape, np.float32), pooling, wanted[0].fixation, 0, multiple)
+        engine.pyramid.check_size(*sample.shape[1:])
+        size = len(wanted), len(sample), sum(map(math.prod, engine.shapes.values()))
+        limits.check(math.prod(size), limits.FEATURE_VALUES, "feature values", "Use fewer regions.")
+        statistics = np.empty(size, np.float32)
+        settings = engine.pyramid, engine.subset, pooling, panels.background, shape
+        cache = StatisticsCache(*settings) if self.design.images else None
+
+        def regions(panel: Panel, data: bytes | None) -> np.ndarray:
+            levels = panels.levels(panel, data)
+            if levels.shape != shape:
+                raise InputError(
+                    f"{panel.source!s}: {levels.shape[0]}×{levels.shape[1]} pixels an ensemble, but "
+                    f"others have {shape[0]}×{shape[1]}. Save all displays at one size."
+                )
+            return pool(levels, pooling, panel.fixation, panels.background, multiple)
+
+        def measure_batch(batch: Sequence[int]) -> None:
+            keys, images = [], []
+            for panel in (wanted[i] for i in batch):
+                data = read_bytes(panel.source) if isinstance(panel.source, Path) else None
+                keys.append(cache and data and cache.key(data, *panel[1:]))
+                images.append(regions(panel, data))
+            statistics[batch] = engine.measure(np.concatenate(images)).reshape(-1, *size[1:])
+            for i, key in zip(batch, keys, strict=True):
+                if cache and key:
+                    cache.put(key, statistics[i].tobytes())
+
+        missing = []
+        for i, panel in enumerate(wanted):
+            stored = None
+            if cache and isinstance(panel.source, Path):
+                stored = cache.get(cache.key(read_bytes(panel.source), *panel[1:]))
+            if stored and len(stored) == statistics[i].nbytes:
+                statistics[i] = np.frombuffer(stored, np.float32).reshape(size[1:])
+            else:
+                missing.append(i)
+        list(engine.map(measure_batch, engine.batches(missing, sample.size)))
+        return statistics

@@ -1,0 +1,105 @@
+"""Ni & Stocker's Bayesian observer with efficient coding. Equation numbers are the paper's."""
+
+from functools import cached_property
+
+import numpy as np
+from scipy.special import ndtri
+
+from ..design import Trials
+from .base import Answers, BoundaryObserver, Parameter
+from .choice_integral import QUANTILES, integrate_choices
+from .interpolation import lookup
+
+STIMULI = 721
+MEASUREMENTS = 257
+NODES = 96
+
+
+class EfficientObserver(BoundaryObserver):
+    """Encodes items with a precision that follows its prior, then infers the category.
+
+    The noise is `kappa` (von Mises) for a circular feature and `sigma` (Normal) for a linear one.
+    `beta` is the weight of the experiment's own stimulus distribution in the prior.
+    """
+
+    name = "efficient"
+    parameter_names = ("kappa", "sigma", "beta")
+
+    @property
+    def free_parameters(self) -> dict[str, Parameter]:
+        if self.task.period:
+            return {"kappa": Parameter(3, 0.02, 200), "beta": Parameter(0.5, 0, 1, "fraction")}
+        return {"sigma": Parameter(0.2, 0.01, 5), "beta": Parameter(0.5, 0, 1, "fraction")}
+
+    @cached_property
+    def stimuli(self) -> np.ndarray:
+        """A fine grid over the feature's range, relative to the boundary."""
+        size = max(STIMULI, 2 * int(2 * self.task.span / min(self.task.sds)) + 1)
+        return np.linspace(*self.task.limits, size) - self.task.boundary
+
+    @cached_property
+    def _densities(self) -> np.ndarray:
+        return self.task.density(self.stimuli)
+
+    def prior(self) -> np.ndarray:
+        """p(s) on `stimuli`."""
+        beta = self.parameters.get("beta", 0)
+        return beta * self._densities @ self.task.conditions.probability + (1 - beta) / self.task.span
+
+    def encoding(self) -> np.ndarray:
+        """F(s) on `stimuli`, from 0 to 1 (3). Measurements x are in these units too."""
+        prior = self.prior()
+        cumulative = np.r_[0, np.cumsum(prior[1:] + prior[:-1])]
+        return cumulative / cumulative[-1]
+
+    def likelihood(self, x: np.ndarray) -> np.ndarray:
+        """p(x | s) as (x, stimuli), each row scaled to a peak of 1 (4)."""
+        encoded = self.encoding()
+        if self.task.period:
+            waves = np.exp(2j * np.pi * x).view(float).reshape(-1, 2)
+            log = self.parameters["kappa"] * waves @ [np.cos(2 * np.pi * encoded), np.sin(2 * np.pi * encoded)]
+        else:
+            log = -0.5 * ((x[:, None] - encoded) / self.parameters["sigma"]) ** 2
+        log -= log.max(axis=1, keepdims=True)
+        return np.exp(np.maximum(log, -700, out=log), out=log)
+
+    def respond(self, trials: Trials) -> Answers:
+        """The decision value is the mean log posterior ratio (6); the probability is (7)."""
+        noise = self._noise_quantiles()
+        reach = 0 if self.task.period else noise[-1]
+        x = np.linspace(-reach, 1 + reach, MEASUREMENTS)
+        masses = self._densities.copy()
+        masses[[0, -1]] /= 2
+        log_likelihoods = np.log(self.likelihood(x) @ masses)  # ∫ p(x|s)·p(s|condition) ds
+        log_likelihoods -= log_likelihoods.max(axis=1, keepdims=True)
+
+        # Nodes evenly spaced in s + F(s) resolve both the stimulus and its encoding.
+        encoded = self.encoding()
+        blend = encoded + np.linspace(0, 1, len(encoded))
+        nodes = np.interp(np.linspace(0, 2, NODES), blend, self.stimuli)
+        measured = np.interp(nodes, self.stimuli, encoded)[:, None] + noise
+        position = (measured % 1 if self.task.period else measured) + reach
+        position *= (MEASUREMENTS - 1) / (1 + 2 * reach)
+        below = np.minimum(position.astype(int), MEASUREMENTS - 2)
+        evidence = lookup(log_likelihoods.astype(np.float32), below, position - below)
+        mean, _, probability = self.task.conditions
+        return integrate_choices(self.offsets(trials), nodes, evidence, np.log(probability), mean > 0)
+
+    def _noise_quantiles(self) -> np.ndarray:
+        if not self.task.period:
+            return self.parameters["sigma"] * ndtri(QUANTILES)
+        kappa = self.parameters["kappa"]
+        angles = np.linspace(-1, 1, 2049) * min(np.pi, 8 / np.sqrt(kappa))
+        density = np.exp(-2 * kappa * np.sin(angles / 2) ** 2)
+        cumulative = np.r_[0, np.cumsum(density[1:] + density[:-1])]
+        return np.interp(QUANTILES * cumulative[-1], cumulative, angles) / (2 * np.pi)
+
+
+class StandardBayesObserver(EfficientObserver):
+    """The same inference with a uniform encoding: the efficient observer at beta = 0."""
+
+    name = "standard-bayes"
+
+    @property
+    def free_parameters(self) -> dict[str, Parameter]:
+        return {name: free for name, free in super().free_parameters.items() if name != "beta"}

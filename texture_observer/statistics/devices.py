@@ -1,0 +1,45 @@
+"""Setting torch up for a device."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import torch
+
+from ..errors import InputError
+
+
+def find_device(name: str) -> torch.device:
+    kind, _, index = name.partition(":")
+    if name != "cpu" and not (kind == "cuda" and (index or "0").isdigit()):
+        raise InputError(f"unknown device '{name}'. Use cpu, cuda or cuda:N.")
+    if kind == "cuda" and int(index or 0) >= (count := torch.cuda.device_count()):
+        raise InputError(
+            f"device '{name}' isn't there: torch {torch.__version__} sees {count} CUDA devices. "
+            "Use --device cpu, or install a CUDA build of torch on a machine with a GPU."
+        )
+    return torch.device(name)
+
+
+@contextmanager
+def full_precision() -> Iterator[None]:
+    """Keep matrix products out of TF32, whose three digits would spoil the covariances."""
+    matmul = torch.backends.cuda.matmul
+    before, matmul.fp32_precision = matmul.fp32_precision, "ieee"
+    try:
+        yield
+    finally:
+        matmul.fp32_precision = before
+
+
+@contextmanager
+def one_thread_each() -> Iterator[None]:
+    """Images are spread over the cores instead: torch's own threads gain little at these sizes."""
+    # glibc hands freed blocks back to the system, and faults them in again for the next
+    # temporary, until it has seen a larger one freed.
+    torch.empty(31_000_000, dtype=torch.uint8)
+    before = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(before)

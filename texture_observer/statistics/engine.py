@@ -1,0 +1,68 @@
+"""Measuring batches of images, in parallel, with one set of statistics on one device."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+import numpy as np
+
+from ..parallel import map_threads
+from .layout import Pyramid, Shapes
+
+T = TypeVar("T")
+R = TypeVar("R")
+BATCH_PIXELS = {"cpu": 2**20, "cuda": 2**25}
+
+
+@dataclass(frozen=True)
+class Engine:
+    """`subset` is "full", "cov", "lum", or "plenoptic" for that library's own statistics."""
+
+    pyramid: Pyramid
+    subset: str = "full"
+    device: str = "cpu"
+    jobs: int | None = None
+
+    def __post_init__(self) -> None:
+        if self.device != "cpu":
+            from .devices import find_device
+
+            find_device(self.device)
+
+    @property
+    def shapes(self) -> Shapes:
+        if self.subset == "plenoptic":
+            from .plenoptic_set import family_shapes
+
+            return family_shapes(self.pyramid)
+        return self.pyramid.shapes(self.subset)
+
+    def batches(self, items: Sequence[T], pixels_each: int) -> list[Sequence[T]]:
+        """Split work into batches of a size that suits the device, whatever the job count."""
+        step = max(1, BATCH_PIXELS[self.device.partition(":")[0]] // pixels_each)
+        return [items[start : start + step] for start in range(0, len(items), step)]
+
+    def map(self, work: Callable[[T], R], batches: Sequence[T]) -> Iterator[R]:
+        """Run `work`, which loads a batch and calls `measure`, on every batch."""
+        if not batches:
+            return
+        from .devices import full_precision, one_thread_each
+
+        jobs = self.jobs if self.device == "cpu" else min(self.jobs or 4, 4)
+        with one_thread_each(), full_precision():
+            yield from map_threads(work, batches, jobs, "Measuring textures")
+
+    def measure(self, levels: np.ndarray) -> np.ndarray:
+        """The entries (n, n_entries) of float32 gray levels (n, H, W) on the 0–255 scale."""
+        import torch
+
+        self.pyramid.check_size(*levels.shape[1:])
+        images = torch.from_numpy(np.ascontiguousarray(levels)).to(self.device)
+        if self.subset == "plenoptic":
+            from .plenoptic_set import measure_with_plenoptic
+
+            return measure_with_plenoptic(images, self.pyramid).cpu().numpy()
+        from .portilla_simoncelli import measure
+
+        families = measure(images, self.pyramid, self.subset).values()
+        return torch.cat([family.flatten(1) for family in families], dim=1).cpu().numpy()
