@@ -19,7 +19,9 @@ def monte_carlo(task, values, beta, kappa=None, sigma=None, draws=2000, seed=0):
     masses = 0
     for mode in task.modes:
         center = task.boundary + means + mode
-        masses += truncnorm.pdf(s[:, None], (low - center) / sds, (high - center) / sds, center, sds)
+        masses += truncnorm.pdf(
+            s[:, None], (low - center) / sds, (high - center) / sds, center, sds
+        )
     masses /= masses.sum(axis=0)
     cumulative = np.r_[0, np.cumsum(beta * masses @ priors + (1 - beta) / len(s))]
     encoded = np.interp(s, edges, cumulative)

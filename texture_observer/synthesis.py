@@ -19,7 +19,10 @@ from .progress import is_shown
 from .statistics import SUBSETS, Pyramid
 
 LUMINANCE = ("pixel_statistics", "skew_reconstructed", "kurtosis_reconstructed")
-MATCHED = {"lum": LUMINANCE, "cov": (*LUMINANCE, "std_reconstructed", "auto_correlation_reconstructed")}
+MATCHED = {
+    "lum": LUMINANCE,
+    "cov": (*LUMINANCE, "std_reconstructed", "auto_correlation_reconstructed"),
+}
 LBFGS = {"max_iter": 10, "max_eval": 10, "history_size": 100, "line_search_fn": "strong_wolfe"}
 
 
@@ -81,7 +84,9 @@ def synthesize(
         raise InputError("the synthesis diverged. Try another --seed.")
     saved = (255 * metamer.metamer.detach().clamp(0, 1)).round()
     errors = _distances(model, saved / 255, target) / _distances(model, noise, target)
-    table = pd.DataFrame({"family": families, "matched": np.isin(families, matched), "error": errors})
+    table = pd.DataFrame(
+        {"family": families, "matched": np.isin(families, matched), "error": errors}
+    )
     return Synthesis(saved[0, 0].byte().cpu().numpy(), table, notes)
 
 
@@ -91,9 +96,13 @@ def _prepare(pixels: np.ndarray, size: int, pyramid: Pyramid) -> tuple[np.ndarra
     picture, notes = Image.fromarray(as_gray_levels(pixels)), []
     picture.thumbnail((size, size), reducing_gap=None)
     if picture.size != pixels.shape[::-1]:
-        notes.append(f"reduced from {pixels.shape[0]}×{pixels.shape[1]} to {picture.height}×{picture.width}")
+        notes.append(
+            f"reduced from {pixels.shape[0]}×{pixels.shape[1]} to {picture.height}×{picture.width}"
+        )
     levels, cropped = crop_to_multiple(np.clip(picture, 0, 255), pyramid.multiple)
-    limits.check(levels.size, limits.SYNTHESIS_PIXELS, "pixels to synthesize", "Use a smaller --size.")
+    limits.check(
+        levels.size, limits.SYNTHESIS_PIXELS, "pixels to synthesize", "Use a smaller --size."
+    )
     return levels, notes + ([cropped] if cropped else [])
 
 

@@ -33,7 +33,9 @@ class Cells:
         keys, index = np.unique(ratio_index * (resolution + 1) + bins, return_inverse=True)
         totals = np.bincount(index).astype(float)
         levels = (np.bincount(index, level) / totals).round(9) + 0.0
-        return cls(levels, ratios[keys // (resolution + 1)], np.bincount(index, outcome), totals, index)
+        return cls(
+            levels, ratios[keys // (resolution + 1)], np.bincount(index, outcome), totals, index
+        )
 
     @property
     def spacing(self) -> float:
@@ -44,9 +46,13 @@ class Cells:
     def mean(self, values: np.ndarray) -> np.ndarray:
         return np.bincount(self.index, values) / self.totals
 
-    def by_cluster(self, clusters: np.ndarray, outcome: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def by_cluster(
+        self, clusters: np.ndarray, outcome: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
         """Successes and totals as (clusters, cells). Very many clusters are merged into fewer."""
         cluster = pd.factorize(clusters)[0] % MAX_CLUSTERS
         shape = cluster.max() + 1, len(self.totals)
         flat, size = np.ravel_multi_index((cluster, self.index), shape), shape[0] * shape[1]
-        return np.bincount(flat, outcome, size).reshape(shape), np.bincount(flat, None, size).reshape(shape)
+        return np.bincount(flat, outcome, size).reshape(shape), np.bincount(
+            flat, None, size
+        ).reshape(shape)

@@ -55,7 +55,9 @@ def maximize(
         k, n, pull = successes[rows], totals[rows], precision[rows] * (theta - center[rows])
         value = log_likelihood(p, k, n) - (pull * (theta - center[rows])).sum(axis=1) / 2
         better = value >= best.log_likelihood[rows]
-        gradient = (jacobian @ ((k - n * p) / np.maximum(p * (1 - p), TINY))[..., None])[..., 0] - pull
+        gradient = (jacobian @ ((k - n * p) / np.maximum(p * (1 - p), TINY))[..., None])[
+            ..., 0
+        ] - pull
         # The floor keeps cells that are all but certain from freezing the lapse rate at 0.
         curvature = information(p, jacobian, n, 1e-4) + precision[rows, None] * np.eye(len(theta.T))
         proposed = _bounded_step(curvature, gradient, bounds[0] - theta, bounds[1] - theta)

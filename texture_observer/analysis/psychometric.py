@@ -41,7 +41,9 @@ def fit_psychometric(
     level, outcome, count_ratio = np.broadcast_arrays(
         *(np.asarray(x, float) for x in (level, outcome, count_ratio))
     )
-    if not (level.size and np.isfinite(level + count_ratio).all() and (abs(outcome - 0.5) <= 0.5).all()):
+    if not (
+        level.size and np.isfinite(level + count_ratio).all() and (abs(outcome - 0.5) <= 0.5).all()
+    ):
         raise InputError("a curve needs trials with finite levels, and outcomes from 0 to 1.")
     if lapse is not None and not 0 <= lapse < 1:
         raise InputError(f"the lapse rate must be at least 0 and below 1, not {lapse:g}.")
@@ -91,12 +93,14 @@ def _fit(
         if clusters is None:
             deviances.append(_deviance(refit.log_likelihood, *counts))
 
-    intervals = _intervals(best, np.concatenate(draws), None if clusters is None else len(clusters[0]))
+    intervals = _intervals(
+        best, np.concatenate(draws), None if clusters is None else len(clusters[0])
+    )
     if unresolved:
         del intervals["threshold"]
     deviance = float(_deviance(fit.log_likelihood, k, n)[0])
     worse = float(np.mean(np.concatenate(deviances) >= deviance)) if deviances else np.nan
-    notes = ("steeper than the levels can resolve, so no slope is given",) if unresolved else ()
+    notes = (f"{POORLY_DETERMINED}: steeper than the levels can resolve",) if unresolved else ()
     return Estimate("fit", **intervals, deviance=deviance, deviance_p=worse, notes=notes)
 
 

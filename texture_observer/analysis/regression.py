@@ -44,7 +44,9 @@ def regress(
 
     `lapse` None fits it. `steepest` bounds the first coefficient.
     """
-    high = np.r_[steepest, np.full(len(predictors) - 1, np.inf), MAX_LAPSE if lapse is None else lapse]
+    high = np.r_[
+        steepest, np.full(len(predictors) - 1, np.inf), MAX_LAPSE if lapse is None else lapse
+    ]
     bounds = np.r_[-high[:-1], lapse or 0], high
     model = regression_model(predictors, link)
     if start is not None:

@@ -43,7 +43,9 @@ def _shift_range(ratios: np.ndarray, low: np.ndarray, high: np.ndarray) -> tuple
     """The shifts for which one line, PSE = a − shift·count ratio, passes through every bracket."""
     t, u = np.triu_indices(len(ratios), 1)
     gap = ratios[u] - ratios[t]
-    return np.max((low[t] - high[u]) / gap, initial=-np.inf), np.min((high[t] - low[u]) / gap, initial=np.inf)
+    return np.max((low[t] - high[u]) / gap, initial=-np.inf), np.min(
+        (high[t] - low[u]) / gap, initial=np.inf
+    )
 
 
 def _zero_crossing(level: np.ndarray, decision: np.ndarray) -> float:
@@ -63,7 +65,7 @@ def _from_crossings(
         used = abs(weights) > 1e-9
         terms = ends[:, used] * weights[used]
         value = round(weights @ crossings[found], 12) + 0.0
-        return Interval(value, terms.min(axis=0).sum(), terms.max(axis=0).sum())
+        return Interval(value, *np.sort(terms, axis=0).sum(axis=1).round(12))
 
     notes = (STEP,) if found.all() else (STEP, "a PSE is outside the tested range")
     if len(ratios) == 1:
@@ -74,7 +76,9 @@ def _from_crossings(
 
 def _from_brackets(ratios: np.ndarray, low: np.ndarray, high: np.ndarray) -> Estimate:
     def midpoint(least: float, most: float) -> Interval:
-        return Interval((least + most) / 2 if np.isfinite([least, most]).all() else np.nan, least, most)
+        return Interval(
+            (least + most) / 2 if np.isfinite([least, most]).all() else np.nan, least, most
+        )
 
     if len(ratios) == 1:
         return Estimate("midpoint", midpoint(low[0], high[0]), notes=(STEP,))

@@ -79,12 +79,17 @@ def weighting_tables(
     offsets, sd = task.offsets(trials.values[:, 0]), trials.table.sd.to_numpy()
     x = np.array([np.nanmean(offsets, axis=1) / task.span, np.ones(len(offsets))])
     plain = regress(x, outcome, np.ones(1), None, link).probabilities[0]
-    centers = {"rank": np.arange(offsets.shape[1]) + 1, "bin": np.convolve(bin_edges(task), [0.5, 0.5], "valid")}
+    centers = {
+        "rank": np.arange(offsets.shape[1]) + 1,
+        "bin": np.convolve(bin_edges(task), [0.5, 0.5], "valid"),
+    }
     groups = {np.nan: sd == sd} | ({s: sd == s for s in np.unique(sd)} if np.ptp(sd) else {})
     weights, contrasts = [], []
     for by, center in centers.items():
         for spread, rows in groups.items():
-            own, averaging = (weighting_profile(task, offsets[rows], y[rows], by, link) for y in (outcome, plain))
+            own, averaging = (
+                weighting_profile(task, offsets[rows], y[rows], by, link) for y in (outcome, plain)
+            )
             contrasts.append((by, spread, *own.contrast, averaging.contrast[0]))
             if np.isnan(spread):
                 columns = {"by": by, "position": np.arange(len(center)) + 1, "center": center}

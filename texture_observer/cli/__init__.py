@@ -1,0 +1,5 @@
+"""The command line: arguments, one library call, files."""
+
+from .console import main
+
+__all__ = ["main"]

@@ -14,11 +14,15 @@ SIDES = {"left-right": ("left", "right"), "first-second": ("first", "second")}
 LISTS = {"values": "items", "x": "x", "y": "y", "extra": "extra"}
 
 
-def trials_to_table(trials: Trials, sides: tuple[str, str] = SIDES["left-right"]) -> pd.DataFrame:
-    """Everything needed to draw the trials again, with lists in cells as PsychoPy reads them."""
-    table = trials.table.rename(
+def name_sides(table: pd.DataFrame, sides: tuple[str, str]) -> pd.DataFrame:
+    return table.rename(
         columns=lambda name: name.replace("left_", f"{sides[0]}_").replace("right_", f"{sides[1]}_")
     )
+
+
+def trials_to_table(trials: Trials, sides: tuple[str, str] = SIDES["left-right"]) -> pd.DataFrame:
+    """Everything needed to draw the trials again, with lists in cells as PsychoPy reads them."""
+    table = name_sides(trials.table, sides)
     if "training" in table:
         table["training"] = table.training.astype(int)
     answers = sides if trials.two_sided else ("above", "below")
@@ -75,7 +79,9 @@ def trials_from_table(table: Table, judge: str = "mean") -> Trials:
         if array.shape == values.shape:
             alike = (np.isnan(array) == np.isnan(values)).all(axis=(1, 2))
         if attribute != "values":
-            table.require(alike, prefixes[0] + LISTS[attribute], "must have an entry for each item.")
+            table.require(
+                alike, prefixes[0] + LISTS[attribute], "must have an entry for each item."
+            )
     if sides:
         columns = _two_sides(table, sides, arrays.get("values"), judge)
     else:

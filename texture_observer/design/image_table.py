@@ -17,7 +17,9 @@ def image_trials(task: ImageTable) -> Trials:
     if not len(table):
         raise InputError(f"{table.path}: the table has no rows.")
     described = bool(stimulus_columns(table)[1])
-    trials = trials_from_table(table) if described else Trials(pd.DataFrame(index=range(len(table))))
+    trials = (
+        trials_from_table(table) if described else Trials(pd.DataFrame(index=range(len(table))))
+    )
     columns = {"trial": trial_ids(table) if "trial" in table else np.arange(1, len(table) + 1)}
     if "level" in table or "level" not in trials.table:
         columns["level"] = table.numbers("level")

@@ -89,7 +89,9 @@ class Ensemble(Settings):
         if (self.period is None) == (self.range is None):
             raise ValueError("give 'period' for a circular feature or 'range' for a linear one.")
         if 0 in self.means or not min(self.means) < 0 < max(self.means):
-            raise ValueError("'means' are relative to the boundary: give some each side, none at 0.")
+            raise ValueError(
+                "'means' are relative to the boundary: give some each side, none at 0."
+            )
         low, high = self.limits
         centers = np.add.outer(self.means, self.modes) + self.boundary
         if centers.min() <= low or centers.max() >= high:
@@ -120,7 +122,9 @@ class Ensemble(Settings):
     def conditions(self) -> Conditions:
         mean, sd = (x.ravel() for x in np.meshgrid(self.means, self.sds, indexing="ij"))
         above = mean > 0
-        share = np.where(above, self.prior_above / above.sum(), (1 - self.prior_above) / sum(~above))
+        share = np.where(
+            above, self.prior_above / above.sum(), (1 - self.prior_above) / sum(~above)
+        )
         return Conditions(mean, sd, share)
 
     def offsets(self, values: np.ndarray) -> np.ndarray:

@@ -43,7 +43,9 @@ class Trials:
             raise InputError("values must be numbers. Pad shorter ensembles with NaN.") from error
         for side in sides:
             if side.ndim != 2 or len(side) != len(sides[0]) or not side.size:
-                raise InputError(f"values must have the shape (n_trials, n_items), not {side.shape}.")
+                raise InputError(
+                    f"values must have the shape (n_trials, n_items), not {side.shape}."
+                )
             if np.isinf(side).any() or np.isnan(side).all(axis=1).any():
                 raise InputError("every trial needs at least one item, and finite values.")
             limits.check_items(*side.shape)

@@ -64,7 +64,9 @@ def measure_files(
 
     def measure_batch(batch: Sequence[int]) -> None:
         """Neighbors of one small size are measured together, and large images alone."""
-        for _, group in groupby(readable(batch), lambda x: x[2].shape if x[2].size < 2**20 else x[0]):
+        for _, group in groupby(
+            readable(batch), lambda x: x[2].shape if x[2].size < 2**20 else x[0]
+        ):
             indices, keys, images, notes = zip(*group, strict=True)
             entries = engine.measure(np.stack(images))
             for i, key, note, row in zip(indices, keys, notes, entries, strict=True):

@@ -20,7 +20,10 @@ from .fit import LAPSE_BOUNDS, Fit, wald_intervals
 FOLDS = 5
 QUANTILES = 32
 COUNTS = (1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64)
-BOUNDS = np.array([-20, np.log(1e-3), LAPSE_BOUNDS[0]]), np.array([20, np.log(100), LAPSE_BOUNDS[1]])
+BOUNDS = (
+    np.array([-20, np.log(1e-3), LAPSE_BOUNDS[0]]),
+    np.array([20, np.log(100), LAPSE_BOUNDS[1]]),
+)
 # Weak priors on bias, log noise and lapse keep a few dozen training trials from giving certainties.
 PRIOR_MEAN, PRIOR_SD = np.array([0, np.log(0.5), 0.02]), np.array([1, 1.5, 0.1])
 
@@ -37,15 +40,20 @@ class Candidates:
         """`displays` holds `per_stimulus` consecutive displays for each stimulus."""
         counts = [k for k in COUNTS if k < most_items] + [most_items]
         settings: list[dict[str, float]] = [
-            {name: k} for name, free in observer.free_parameters.items() if free.kind == "count" for k in counts
+            {name: k}
+            for name, free in observer.free_parameters.items()
+            if free.kind == "count"
+            for k in counts
         ] or [{}]
-        tables = []
-        for setting in settings:
-            samples = observer.with_parameters(**setting).decision_samples(displays)
-            samples = np.sort(samples.reshape(len(displays) // per_stimulus, -1), axis=1)
-            groups = np.array_split(samples, min(QUANTILES, samples.shape[1]), axis=1)
-            tables.append(np.array([group.mean(axis=1) for group in groups], np.float32).T)
-        return cls(settings, np.array(tables))
+        variants = (observer.with_parameters(**setting) for setting in settings)
+        return cls(settings, np.array([cls.quantiles(v, displays, per_stimulus) for v in variants]))
+
+    @staticmethod
+    def quantiles(observer: Observer, displays: Trials, per_stimulus: int) -> np.ndarray:
+        """Up to 32 equally likely decision values for each stimulus."""
+        samples = observer.decision_samples(displays).reshape(len(displays) // per_stimulus, -1)
+        groups = np.array_split(np.sort(samples), min(QUANTILES, samples.shape[1]), axis=1)
+        return np.array([group.mean(axis=1) for group in groups], np.float32).T
 
     @classmethod
     def join(cls, parts: list[Self]) -> Self:
@@ -68,7 +76,9 @@ def fit_decision_noise(
 ) -> Fit:
     """Fit choices, where `stimulus` indexes each trial's decision values; cross-validate in 5 folds."""
     fold = np.empty(len(choices), int)
-    fold[np.lexsort((np.random.default_rng(seed).random(len(fold)), stimulus))] = np.arange(len(fold)) % FOLDS
+    fold[np.lexsort((np.random.default_rng(seed).random(len(fold)), stimulus))] = (
+        np.arange(len(fold)) % FOLDS
+    )
     held_out = np.zeros((2, FOLDS + 1, candidates.samples.shape[1]))  # the last holds out nothing
     np.add.at(held_out[0], (fold, stimulus), choices)
     np.add.at(held_out[1], (fold, stimulus), 1)
@@ -85,13 +95,17 @@ def fit_decision_noise(
 
     start, prior = np.tile(PRIOR_MEAN, (FOLDS + 1, 1)), (PRIOR_MEAN, precision)
     fits = [
-        maximize(lambda theta, _, d=d: model(theta, d), start, successes, totals, BOUNDS, prior, 1e-5)  # type: ignore[misc]
+        maximize(
+            lambda theta, _, d=d: model(theta, d), start, successes, totals, BOUNDS, prior, 1e-5
+        )  # type: ignore[misc]
         for d in candidates.samples
     ]
     chosen = np.argmax([fit.log_likelihood for fit in fits], axis=0)  # by the training trials alone
     p = np.array([fits[setting].probabilities[i] for i, setting in enumerate(chosen)])
     best, setting = fits[chosen[-1]], candidates.settings[chosen[-1]]
-    curvature = information(*model(best.parameters[-1:], candidates.samples[chosen[-1]]), totals[-1])[0]
+    curvature = information(
+        *model(best.parameters[-1:], candidates.samples[chosen[-1]]), totals[-1]
+    )[0]
     names, logged = ["bias", "noise", "lapse"], np.array([False, True, False])
     intervals, notes = wald_intervals(names, best.parameters[-1], curvature, BOUNDS, logged)
     scores = np.array([fit.log_likelihood[-1] for fit in fits])

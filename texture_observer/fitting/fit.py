@@ -25,7 +25,11 @@ class Fit:
 
     def row(self) -> dict[str, Any]:
         """A row of fits.csv."""
-        row = {"log_likelihood": self.log_likelihood, "aic": self.aic, "trials": len(self.probabilities)}
+        row = {
+            "log_likelihood": self.log_likelihood,
+            "aic": self.aic,
+            "trials": len(self.probabilities),
+        }
         if self.cv_log_likelihood is not None:
             row["cv_log_likelihood"] = self.cv_log_likelihood
         for name, (value, low, high) in self.parameters.items():

@@ -16,7 +16,7 @@ FIRST_LAPSE = 0.05
 
 
 def fit_observer(observer: Observer, trials: Trials, choices: np.ndarray) -> Fit:
-    """Fit the observer's free parameters to `choices` (1 for above), from three starts."""
+    """Fit the observer's free parameters to `choices` (1 for above), from several starts."""
     free = observer.free_parameters
     if not free or any(parameter.kind == "count" for parameter in free.values()):
         raise InputError(f"{observer.name} has no noise of its own. Use compare, which adds it.")
@@ -24,7 +24,9 @@ def fit_observer(observer: Observer, trials: Trials, choices: np.ndarray) -> Fit
     if choices.shape != (len(trials),) or not np.isin(choices, (0, 1)).all():
         raise InputError(f"choices must be one 0 or 1 for each of the {len(trials)} trials.")
     logged = np.array([parameter.kind == "log" for parameter in free.values()] + [False])
-    ends = np.array([(parameter.low, parameter.high) for parameter in free.values()] + [LAPSE_BOUNDS])
+    ends = np.array(
+        [(parameter.low, parameter.high) for parameter in free.values()] + [LAPSE_BOUNDS]
+    )
     ends[logged] = np.log(ends[logged])
     low, high = ends.T
 
@@ -51,9 +53,11 @@ def fit_observer(observer: Observer, trials: Trials, choices: np.ndarray) -> Fit
         return sorted((np.r_[point[:-1], FIRST_LAPSE] for point in points), key=score)
 
     scans = [scan(others) for others in product((0.1, 0.5, 0.9), repeat=len(free) - 1)]
-    starts = np.array([points[0] for points in scans] if len(scans) > 1 else scans[0][:3])
+    starts = np.array([points[0] for points in scans] if len(scans) > 1 else scans[0][:2])
     fits = maximize(model, starts, choices, np.ones(1), (low, high), tolerance=2e-3)
     best = fits.log_likelihood.argmax()
     curvature = information(*model(fits.parameters[[best]], np.arange(1)), 1)[0]
-    intervals, notes = wald_intervals([*free, "lapse"], fits.parameters[best], curvature, (low, high), logged)
+    intervals, notes = wald_intervals(
+        [*free, "lapse"], fits.parameters[best], curvature, (low, high), logged
+    )
     return Fit(intervals, float(fits.log_likelihood[best]), fits.probabilities[best], notes)

@@ -42,7 +42,10 @@ def pooling_regions(pooling: Pooling, shape: tuple[int, ...], fixation: float) -
             x = fixation * width + outward * eccentricity * math.sin(angle)
             y = height / 2 - eccentricity * math.cos(angle)
             size = pooling.scaling * eccentricity
-            if abs(x - width / 2) < width / 2 + size / 4 and abs(y - height / 2) < height / 2 + size / 4:
+            if (
+                abs(x - width / 2) < width / 2 + size / 4
+                and abs(y - height / 2) < height / 2 + size / 4
+            ):
                 regions.append(Region(x, y, size, size, "round"))
         eccentricity *= (2 + pooling.scaling) / (2 - pooling.scaling)
     return regions
@@ -72,7 +75,9 @@ def _cut(levels: np.ndarray, region: Region, size: int, background: float) -> np
     right, bottom = math.ceil(region.x + half_x), math.ceil(region.y + half_y)
     inside = levels[max(top, 0) : bottom, max(left, 0) : right]
     contrast = np.zeros((bottom - top, right - left), np.float32)
-    contrast[max(-top, 0) :, max(-left, 0) :][: len(inside), : inside.shape[1]] = inside - background
+    contrast[max(-top, 0) :, max(-left, 0) :][: len(inside), : inside.shape[1]] = (
+        inside - background
+    )
     x, y = region.x - left, region.y - top
     box = x - half_x, y - half_y, x + half_x, y + half_y
     resized = Image.fromarray(contrast).resize(target, Image.Resampling.BILINEAR, box)

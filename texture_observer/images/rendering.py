@@ -84,7 +84,11 @@ class Renderer:
                 return coverage, self._fill(items, coverage.shape, extra)
             case Ellipse():
                 across, along = shapes.rotated(x, y, 180 * extra)
-                a, b, line = value * scale / 2, value * scale / 2 / items.aspect, items.outline * scale
+                a, b, line = (
+                    value * scale / 2,
+                    value * scale / 2 / items.aspect,
+                    items.outline * scale,
+                )
                 coverage = shapes.superellipse(along, across, a, b)
                 if line:
                     coverage -= shapes.superellipse(along, across, a - line, b - line)
@@ -108,7 +112,9 @@ class Renderer:
                     for edges, size in zip((y, x), picture.shape, strict=True)
                 )
                 inside = np.outer(rows // len(picture) == 0, columns // picture.shape[1] == 0)
-                return inside, picture.take(rows, 0, mode="clip").take(columns, 1, mode="clip")[..., None]
+                return inside, picture.take(rows, 0, mode="clip").take(columns, 1, mode="clip")[
+                    ..., None
+                ]
 
     @property
     def _headroom(self) -> np.ndarray:

@@ -3,7 +3,7 @@
 from .base import Answers, Observer, Parameter
 from .efficient import EfficientObserver, StandardBayesObserver
 from .item_rules import LargestItemsObserver, SubsampleObserver, TotalAreaObserver, TrueMeanObserver
-from .registry import OBSERVERS, answer, in_blocks, make_observers, train
+from .registry import OBSERVERS, answer, in_blocks, make_observers, observer_names, train
 from .robust import CompressiveObserver, RobustLossObserver
 from .texture import TextureObserver
 
@@ -24,5 +24,6 @@ __all__ = [
     "answer",
     "in_blocks",
     "make_observers",
+    "observer_names",
     "train",
 ]

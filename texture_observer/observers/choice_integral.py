@@ -61,7 +61,9 @@ def integrate_choices(
         for start in range(0, len(rows), step):
             chunk = rows[start : start + step]
             items = np.ones((len(chunk), len(table)), np.float32)
-            items[:, :-1] = lookup(loadings, *locate(offsets[chunk, :count], nodes)).reshape(len(chunk), -1)
+            items[:, :-1] = lookup(loadings, *locate(offsets[chunk, :count], nodes)).reshape(
+                len(chunk), -1
+            )
             joint = (items @ table.reshape(len(table), -1)).reshape(len(chunk), -1, DRAWS)
             ratio = _log_sum_exp(joint[:, : above.sum()]) - _log_sum_exp(joint[:, above.sum() :])
             answers[:, chunk] = _smoothed_decision(ratio, count)

@@ -44,7 +44,9 @@ class EfficientObserver(BoundaryObserver):
     def prior(self) -> np.ndarray:
         """p(s) on `stimuli`."""
         beta = self.parameters.get("beta", 0)
-        return beta * self._densities @ self.task.conditions.probability + (1 - beta) / self.task.span
+        return (
+            beta * self._densities @ self.task.conditions.probability + (1 - beta) / self.task.span
+        )
 
     def encoding(self) -> np.ndarray:
         """F(s) on `stimuli`, from 0 to 1 (3). Measurements x are in these units too."""
@@ -57,7 +59,11 @@ class EfficientObserver(BoundaryObserver):
         encoded = self.encoding()
         if self.task.period:
             waves = np.exp(2j * np.pi * x).view(float).reshape(-1, 2)
-            log = self.parameters["kappa"] * waves @ [np.cos(2 * np.pi * encoded), np.sin(2 * np.pi * encoded)]
+            log = (
+                self.parameters["kappa"]
+                * waves
+                @ [np.cos(2 * np.pi * encoded), np.sin(2 * np.pi * encoded)]
+            )
         else:
             log = -0.5 * ((x[:, None] - encoded) / self.parameters["sigma"]) ** 2
         log -= log.max(axis=1, keepdims=True)
@@ -83,7 +89,9 @@ class EfficientObserver(BoundaryObserver):
         below = np.minimum(position.astype(int), MEASUREMENTS - 2)
         evidence = lookup(log_likelihoods.astype(np.float32), below, position - below)
         mean, _, probability = self.task.conditions
-        return integrate_choices(self.offsets(trials), nodes, evidence, np.log(probability), mean > 0)
+        return integrate_choices(
+            self.offsets(trials), nodes, evidence, np.log(probability), mean > 0
+        )
 
     def _noise_quantiles(self) -> np.ndarray:
         if not self.task.period:

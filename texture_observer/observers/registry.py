@@ -35,6 +35,18 @@ BLOCK = 1024
 """Trials answered at a time, which bounds the memory that features take."""
 
 
+def observer_names(design: Design, names: Sequence[str] | None = None) -> list[str]:
+    """The names given, else the design's, else those of the paper that the design follows."""
+    ni = ["efficient", "standard-bayes", "compressive", "robust-loss"]
+    cain = ["texture-full", "texture-cov", "texture-lum"]
+    names = [names] if isinstance(names, str) else names
+    chosen = list(dict.fromkeys(names or design.observers or (ni if design.ensemble else cain)))
+    for name in chosen:
+        if name not in OBSERVERS:
+            raise InputError(unknown("observer", name, OBSERVERS))
+    return chosen
+
+
 def make_observers(
     design: Design, names: Sequence[str] | None = None, extractor: Extractor | None = None
 ) -> list[Observer]:
@@ -44,9 +56,7 @@ def make_observers(
         raise InputError(f"{design.name}: parameters: {unknown('key', name, known)}")
     extractor = extractor or Extractor(design)
     observers: list[Observer] = []
-    for name in dict.fromkeys(names or design.observers or _defaults(design)):
-        if name not in OBSERVERS:
-            raise InputError(unknown("observer", name, OBSERVERS))
+    for name in observer_names(design, names):
         if OBSERVERS[name] is TextureObserver:
             observers.append(TextureObserver(design, name.removeprefix("texture-"), extractor))
         else:
@@ -73,9 +83,3 @@ def in_blocks(work: Callable[[Trials], R], trials: Trials) -> list[R]:
     """Do `work` on a block of trials at a time. Observers share the statistics of each block."""
     starts = range(0, len(trials), BLOCK)
     return list(track((work(trials[s : s + BLOCK]) for s in starts), "Answering", len(starts)))
-
-
-def _defaults(design: Design) -> list[str]:
-    if design.ensemble:
-        return ["efficient", "standard-bayes", "compressive", "robust-loss"]
-    return ["texture-full", "texture-cov", "texture-lum"]

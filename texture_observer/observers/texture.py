@@ -93,4 +93,6 @@ class TextureObserver(Observer):
             self.item_values(trials)
         values, used = self.extractor.features(trials, self.subset).values, weights != 0
         weights = weights[used]
-        return Answers.by_sign(np.array([(row[used] * weights).sum() for row in values]) + self.intercept)
+        return Answers.by_sign(
+            np.array([(row[used] * weights).sum() for row in values]) + self.intercept
+        )

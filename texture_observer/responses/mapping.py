@@ -24,7 +24,12 @@ STANDARD_COLUMNS = [
     "mean",
     "sd",
     "reference",
-    *(f"{s}_{part}" for sides in SIDES.values() for s in sides for part in ("n", "mean", "sd", "items")),
+    *(
+        f"{s}_{part}"
+        for sides in SIDES.values()
+        for s in sides
+        for part in ("n", "mean", "sd", "items")
+    ),
 ]
 
 Texts = Annotated[
@@ -112,7 +117,9 @@ def load_mapping(source: str | Path | None = None, changes: Sequence[str] = ()) 
     for change in changes:
         key, equals, text = change.partition("=")
         if not equals:
-            raise InputError(f"--map takes KEY=VALUE, such as choice=key_resp.keys, not '{change}'.")
+            raise InputError(
+                f"--map takes KEY=VALUE, such as choice=key_resp.keys, not '{change}'."
+            )
         path = key.split(".", 1) if "." in key or key in Mapping.model_fields else ["columns", key]
         value = parse_value(text)
         several = isinstance(value, str) and "," in value and path[0] not in ("constants", "sheet")

@@ -67,7 +67,9 @@ def read_responses(
         if parts and part.sides != parts[0].sides:
             raise InputError(f"{file} and {files[0]} are of different tasks. Analyze them apart.")
         parts.append(part)
-        limits.check(total := total + len(part.choices), limits.TRIALS, "trials", "Give fewer files.")
+        limits.check(
+            total := total + len(part.choices), limits.TRIALS, "trials", "Give fewer files."
+        )
     labels = pd.concat([part.labels for part in parts], ignore_index=True)
     spelling = labels.participant.groupby(labels.participant.str.casefold()).transform("first")
     return Responses(
@@ -140,7 +142,9 @@ class _Reader:
         if not shown or answer is None:
             raise InputError(_how_to_map(raw, joined=self.shown is not None))
 
-        filled = np.array([table.codes(n) != "" for n in shown if n not in mapping.constants] or [True])
+        filled = np.array(
+            [table.codes(n) != "" for n in shown if n not in mapping.constants] or [True]
+        )
         if not sides:
             filled = filled[:1]  # a single ensemble may leave its last item columns empty
         keys = table.codes(answer)
@@ -158,11 +162,15 @@ class _Reader:
         counts = {reason: rows for reason, rows in counts.items() if rows}
         if not kept.any():
             found = ", ".join(f"{reason}: {rows}" for reason, rows in counts.items()) or "no rows"
-            raise InputError(f"{path}: no trials are left ({found}). Check the file and the mapping.")
+            raise InputError(
+                f"{path}: no trials are left ({found}). Check the file and the mapping."
+            )
         table = table.select(kept)
         labels = {"participant": self._participants(table, default_name)}
         labels |= {name: table.text(name).to_numpy() for name in self.by}
-        left_out = pd.DataFrame({"file": str(path), "reason": list(counts), "rows": list(counts.values())})
+        left_out = pd.DataFrame(
+            {"file": str(path), "reason": list(counts), "rows": list(counts.values())}
+        )
         trials = self._trials(table) if self.shown is None else self._joined(table, self.shown)
         if "condition" in mapping.columns | mapping.constants:
             trials.table["condition"] = table.text("condition").to_numpy()
@@ -170,11 +178,11 @@ class _Reader:
         return Responses(trials, choices, pd.DataFrame(labels), left_out, [path], sides)
 
     def _trials(self, table: Table) -> Trials:
-        """A table with `draw` comes from trials.csv, which also tells the task and the training."""
-        ours = "draw" in table and "level" in table
-        judged_sd = ours and ("left_sd" in table or "first_sd" in table)
-        trials = trials_from_table(table, "sd" if judged_sd else self.judge)
-        if ours and "training" in table:
+        """A table with `draw` comes from trials.csv, whose `training` marks the observers' training."""
+        trials = trials_from_table(table, self.judge)
+        if _only_sds_differ(table, trials):
+            trials = trials_from_table(table, "sd")
+        if "draw" in table and "training" in table:
             trials.table["training"] = table.flags("training")
         return trials
 
@@ -191,6 +199,13 @@ class _Reader:
         return names
 
 
+def _only_sds_differ(table: Table, trials: Trials) -> bool:
+    """If the means are always equal and SDs are given, the task was to judge the SD."""
+    return (
+        ("left_sd" in table or "first_sd" in table) and trials.two_sided and not trials.level.any()
+    )
+
+
 def _how_to_map(table: Table, joined: bool) -> str:
     if joined:
         needed = "trial and choice. Name yours, for example:\n  --map trial=id --map choice=key"
@@ -202,4 +217,6 @@ def _how_to_map(table: Table, joined: bool) -> str:
             "--map keys.left=f --map keys.right=j\n"
             "If the file has only trial ids, add --trials with the trials.csv that 'stimuli' wrote."
         )
-    return f"{table.path}: its columns are {', '.join(table.names)}.\nThe standard ones are {needed}"
+    return (
+        f"{table.path}: its columns are {', '.join(table.names)}.\nThe standard ones are {needed}"
+    )

@@ -48,7 +48,9 @@ def autocovariance(spectrum: Tensor, filters: Filters) -> Tensor:
     size = filters.pyramid.neighborhood
     power = torch.view_as_real(spectrum).flatten(-2).square_()  # the sum over kx adds re² to im²
     partial = torch.bmm(along_y.expand(len(power), -1, -1), power)
-    lower = partial.view(len(power), size // 2 + 1, -1) @ along_x[:, : power.shape[-1]].flatten(0, 1)
+    lower = partial.view(len(power), size // 2 + 1, -1) @ along_x[:, : power.shape[-1]].flatten(
+        0, 1
+    )
     lags = torch.cat([lower[:, 1:].flip(1, 2), lower], dim=1)
     beyond = size // 2 - (min(filters.height, filters.width) // 2 - 1)
     if beyond > 0:

@@ -1,0 +1,73 @@
+from .analysis import fit_psychometric
+from .design import Design, Trials, load_design, make_trials, training_trials
+from .errors import InputError, NotApplicableError
+from .experiments import Result, compare, power, psychometric, run, sweep
+from .features import measure_files
+from .fitting import fit_observer
+from .images import Renderer, read_image
+from .observers import (
+    OBSERVERS,
+    Answers,
+    CompressiveObserver,
+    EfficientObserver,
+    LargestItemsObserver,
+    Observer,
+    Parameter,
+    RobustLossObserver,
+    StandardBayesObserver,
+    SubsampleObserver,
+    TextureObserver,
+    TotalAreaObserver,
+    TrueMeanObserver,
+)
+from .parallel import use_scheduler
+from .progress import show_progress
+from .report import write_result, write_statistics, write_stimuli, write_synthesis
+from .responses import load_mapping, read_responses
+from .statistics import TextureStatistics, texture_statistics
+from .synthesis import synthesize
+
+__all__ = [
+    "OBSERVERS",
+    "Answers",
+    "CompressiveObserver",
+    "Design",
+    "EfficientObserver",
+    "InputError",
+    "LargestItemsObserver",
+    "NotApplicableError",
+    "Observer",
+    "Parameter",
+    "Renderer",
+    "Result",
+    "RobustLossObserver",
+    "StandardBayesObserver",
+    "SubsampleObserver",
+    "TextureObserver",
+    "TextureStatistics",
+    "TotalAreaObserver",
+    "Trials",
+    "TrueMeanObserver",
+    "compare",
+    "fit_observer",
+    "fit_psychometric",
+    "load_design",
+    "load_mapping",
+    "make_trials",
+    "measure_files",
+    "power",
+    "psychometric",
+    "read_image",
+    "read_responses",
+    "run",
+    "show_progress",
+    "sweep",
+    "synthesize",
+    "texture_statistics",
+    "training_trials",
+    "use_scheduler",
+    "write_result",
+    "write_statistics",
+    "write_stimuli",
+    "write_synthesis",
+]

@@ -1,0 +1,286 @@
+"""The commands. Heavy libraries are imported only when one of them runs."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+import texture_observer as tob
+
+from ..errors import InputError
+from . import options as o
+from .printing import finish, print_table
+
+app = typer.Typer(
+    help="Model observers for ensemble perception, and their comparison with people.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+
+def _version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(version("texture-observer"))
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, Option("--version", callback=_version, help="Print the version.")
+    ] = False,
+) -> None:
+    pass
+
+
+@app.command()
+def designs(name: Annotated[str | None, Argument(help="A preset to print.")] = None) -> None:
+    """List the presets, or print one's TOML to copy."""
+    from ..design import preset_names, preset_text
+
+    if name:
+        print(preset_text(name), end="")
+    for preset in () if name else preset_names():
+        print(f"{preset:22}{tob.load_design(preset).description}")
+
+
+@app.command()
+def stimuli(
+    design: o.DesignName,
+    out: o.Out,
+    seed: o.Seed = None,
+    changes: o.Changes = None,
+    jobs: o.Jobs = None,
+) -> None:
+    """Write a design's displays as PNGs, with trials.csv."""
+    print(f"Trials: {tob.write_stimuli(o.read_design(design, changes, seed), out, jobs)}")
+
+
+@app.command()
+def run(
+    design: o.DesignName,
+    out: o.Out,
+    observers: o.Observers = None,
+    seed: o.Seed = None,
+    changes: o.Changes = None,
+    scales: o.Scales = None,
+    orientations: o.Orientations = None,
+    neighborhood: o.Neighborhood = None,
+    link: o.Link = "logistic",
+    device: o.Device = "cpu",
+    jobs: o.Jobs = None,
+) -> None:
+    """Have observers do an experiment."""
+    loaded = o.read_design(design, changes, seed, o.pyramid(scales, orientations, neighborhood))
+    finish(tob.run(loaded, observers, link=link, device=device, jobs=jobs), out)
+
+
+@app.command()
+def psychometric(
+    files: o.Files,
+    out: o.Out,
+    mapping: o.MappingFile = None,
+    entries: o.MapChanges = None,
+    trials: o.TrialsFile = None,
+    lapse: o.Lapse = None,
+    seed: o.Seed = None,
+    jobs: o.Jobs = None,
+    scheduler: o.Scheduler = None,
+) -> None:
+    """Fit people's curves and shifts. Needs no design."""
+    responses = o.read_people(files, mapping, entries, trials=trials)
+    with tob.use_scheduler(scheduler):
+        finish(tob.psychometric(responses, lapse=lapse, seed=seed or 0, jobs=jobs), out)
+
+
+@app.command()
+def compare(
+    design: o.DesignName,
+    files: o.Files,
+    out: o.Out,
+    observers: o.Observers = None,
+    mapping: o.MappingFile = None,
+    entries: o.MapChanges = None,
+    trials: o.TrialsFile = None,
+    by: Annotated[
+        list[str] | None, Option(metavar="COLUMN", help="Fit each of its values apart.")
+    ] = None,
+    margin: Annotated[float, Option(help="The bound of the equivalence test.")] = 0.1,
+    lapse: o.Lapse = None,
+    link: o.Link = "logistic",
+    seed: o.Seed = None,
+    changes: o.Changes = None,
+    scales: o.Scales = None,
+    orientations: o.Orientations = None,
+    neighborhood: o.Neighborhood = None,
+    device: o.Device = "cpu",
+    jobs: o.Jobs = None,
+    scheduler: o.Scheduler = None,
+) -> None:
+    """Compare people and observers on the same trials."""
+    loaded = o.read_design(design, changes, seed, o.pyramid(scales, orientations, neighborhood))
+    responses = o.read_people(files, mapping, entries, design=loaded, trials=trials, by=by or ())
+    with tob.use_scheduler(scheduler):
+        result = tob.compare(
+            loaded,
+            responses,
+            observers,
+            lapse=lapse,
+            margin=margin,
+            link=link,
+            device=device,
+            jobs=jobs,
+        )
+    finish(result, out)
+
+
+@app.command()
+def statistics(
+    images: Annotated[list[Path], Argument(metavar="IMAGE...", help="Files, or folders of them.")],
+    out: Annotated[Path, Option("--out", metavar="FILE", help="A .npz, .mat or .csv file.")],
+    subset: o.Subset = "full",
+    scales: o.Scales = None,
+    orientations: o.Orientations = None,
+    neighborhood: o.Neighborhood = None,
+    background: o.Background = 0,
+    device: o.Device = "cpu",
+    jobs: o.Jobs = None,
+) -> None:
+    """Measure the texture statistics of image files."""
+    from ..report import check_statistics_path
+
+    check_statistics_path(out)
+    pyramid = o.pyramid(scales, orientations, neighborhood)
+    measured = tob.measure_files(
+        images, **pyramid, subset=subset, background=background, device=device, jobs=jobs
+    )
+    tob.write_statistics(measured, out)
+    notes = [
+        f"{path}: {note}" for path, note in zip(measured.paths, measured.notes, strict=True) if note
+    ]
+    for note in notes[:10] + (
+        [f"… and {len(notes) - 10} more, noted in the file."] if notes[10:] else []
+    ):
+        print(note)
+    print(f"Statistics of {len(measured.paths)} image(s): {out}")
+    if measured.errors:
+        raise InputError("\n".join([*measured.errors, "The other images' statistics were saved."]))
+
+
+@app.command()
+def synthesize(
+    image: Annotated[Path, Argument(metavar="IMAGE")],
+    out: Annotated[Path, Option("--out", metavar="FILE", help="A .png, .tif or .bmp file.")],
+    subset: o.Subset = "full",
+    steps: Annotated[int, Option(help="L-BFGS steps, of up to 10 evaluations each.")] = 150,
+    size: Annotated[int, Option(help="Reduce an image that has a longer side.")] = 512,
+    seed: o.Seed = None,
+    scales: o.Scales = None,
+    orientations: o.Orientations = None,
+    neighborhood: o.Neighborhood = None,
+    background: o.Background = 0,
+    device: o.Device = "cpu",
+) -> None:
+    """Make an image with the same texture statistics as another."""
+    from ..report import check_image_path
+    from ..report.summary import formatted
+
+    check_image_path(out)
+    if out.exists() and image.exists() and out.samefile(image):
+        raise InputError(f"{out} is the input, and is not replaced. Choose another --out.")
+    pixels, pyramid = (
+        tob.read_image(image, background),
+        o.pyramid(scales, orientations, neighborhood),
+    )
+    try:
+        made = tob.synthesize(
+            pixels, **pyramid, subset=subset, steps=steps, size=size, seed=seed or 0, device=device
+        )
+    except InputError as error:
+        raise InputError(f"{image}: {error}") from error
+    tob.write_synthesis(made, out)
+    print_table("Remaining error, as a share of the starting noise's", formatted(made.errors))
+    print(*(f"{image}: {note}" for note in made.notes), f"Synthesis: {out}", sep="\n")
+
+
+@app.command()
+def sweep(
+    design: o.DesignName,
+    vary: Annotated[
+        list[str], Option(metavar="KEY=A,B", help="A setting and its values. Repeatable.")
+    ],
+    out: o.Out,
+    observers: o.Observers = None,
+    seed: o.Seed = None,
+    changes: o.Changes = None,
+    scales: o.Scales = None,
+    orientations: o.Orientations = None,
+    neighborhood: o.Neighborhood = None,
+    device: o.Device = "cpu",
+    jobs: o.Jobs = None,
+    scheduler: o.Scheduler = None,
+) -> None:
+    """Run a design over a grid of settings. Run it again to resume."""
+    loaded = o.read_design(design, changes, seed, o.pyramid(scales, orientations, neighborhood))
+    with tob.use_scheduler(scheduler):
+        result = tob.sweep(
+            loaded,
+            o.read_values(vary),
+            observers,
+            checkpoints=out / "points",
+            device=device,
+            jobs=jobs,
+        )
+    finish(result, out)
+
+
+@app.command()
+def power(
+    design: o.DesignName,
+    out: o.Out,
+    observers: Annotated[
+        list[str] | None,
+        Option(
+            "--observer",
+            metavar="NAME",
+            help="The first is simulated, and the others are its rivals.",
+        ),
+    ] = None,
+    people: Annotated[str, Option(metavar="A,B", help="Numbers of people.")] = "5,10,20,40",
+    trials: Annotated[
+        str, Option(metavar="A,B", help="Numbers of trials a person.")
+    ] = "50,200,800",
+    noise: Annotated[float, Option(help="The SD of the decision noise, in log2 units.")] = 0.25,
+    lapse: Annotated[float, Option(help="The lapse rate.")] = 0.02,
+    spread: Annotated[float, Option(help="The SD of the shift between people.")] = 0.1,
+    runs: Annotated[int, Option(help="Simulated experiments at each size.")] = 200,
+    seed: o.Seed = None,
+    changes: o.Changes = None,
+    scales: o.Scales = None,
+    orientations: o.Orientations = None,
+    neighborhood: o.Neighborhood = None,
+    device: o.Device = "cpu",
+    jobs: o.Jobs = None,
+    scheduler: o.Scheduler = None,
+) -> None:
+    """Simulate the chance of finding the shift, and of telling observers apart."""
+    loaded = o.read_design(design, changes, seed, o.pyramid(scales, orientations, neighborhood))
+    with tob.use_scheduler(scheduler):
+        result = tob.power(
+            loaded,
+            observers,
+            people=o.read_counts(people, "--people"),
+            trials=o.read_counts(trials, "--trials"),
+            noise=noise,
+            lapse=lapse,
+            spread=spread,
+            runs=runs,
+            device=device,
+            jobs=jobs,
+        )
+    finish(result, out)

@@ -1,0 +1,115 @@
+"""The options that commands share, and their reading."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Option
+
+import texture_observer as tob
+
+from ..errors import InputError
+
+if TYPE_CHECKING:
+    from ..design import Design
+    from ..responses import Responses
+
+DesignName = Annotated[str, Argument(metavar="DESIGN", help="A preset's name, or a TOML file.")]
+Files = Annotated[
+    list[Path], Argument(metavar="FILE...", help="CSV, TSV or xlsx files, or folders of them.")
+]
+Out = Annotated[Path, Option("--out", metavar="DIR", help="The folder to write to.")]
+Seed = Annotated[
+    int | None, Option(help="Seeds every random step.", show_default="the design's, else 0")
+]
+Observers = Annotated[
+    list[str] | None,
+    Option("--observer", metavar="NAME", help="Repeatable.", show_default="the design's"),
+]
+Changes = Annotated[
+    list[str] | None,
+    Option("--set", metavar="KEY=VALUE", help="Change a design setting. Repeatable."),
+]
+Jobs = Annotated[int | None, Option(help="Cores to use.", show_default="all")]
+Device = Annotated[str, Option(help="cpu or cuda, for texture statistics.")]
+Scheduler = Annotated[
+    str | None, Option(metavar="ADDRESS", help="Send the work to a Dask cluster.")
+]
+Scales = Annotated[int | None, Option(help="Pyramid scales.", show_default="4")]
+Orientations = Annotated[int | None, Option(help="Pyramid orientations.", show_default="4")]
+Neighborhood = Annotated[int | None, Option(help="Width of the autocovariances.", show_default="9")]
+Subset = Annotated[str, Option(help="full, cov or lum.")]
+Background = Annotated[float, Option(min=0, max=1, help="The gray behind transparent pixels.")]
+Link = Annotated[str, Option(help="logistic or probit, for weighting profiles.")]
+Lapse = Annotated[
+    float | None, Option(help="Fix the lapse rate of people's curves.", show_default="fitted")
+]
+MappingFile = Annotated[
+    str | None,
+    Option("--mapping", metavar="FILE", help="A TOML mapping, or a preset's name for its own."),
+]
+MapChanges = Annotated[
+    list[str] | None,
+    Option(
+        "--map",
+        metavar="KEY=VALUE",
+        help="One entry of a mapping, such as choice=key_resp.keys. Repeatable.",
+    ),
+]
+TrialsFile = Annotated[
+    Path | None, Option("--trials", metavar="FILE", help="The trials.csv that trial ids refer to.")
+]
+
+
+def pyramid(
+    scales: int | None, orientations: int | None, neighborhood: int | None
+) -> dict[str, Any]:
+    given = {"scales": scales, "orientations": orientations, "neighborhood": neighborhood}
+    return {name: value for name, value in given.items() if value is not None}
+
+
+def read_design(
+    name: str, changes: list[str] | None, seed: int | None, texture: dict[str, Any] | None = None
+) -> "Design":
+    from ..files import parse_value
+
+    values = {key: parse_value(text) for key, text in assignments(changes, "--set")}
+    values |= {f"texture.{key}": value for key, value in (texture or {}).items()}
+    return tob.load_design(name, values if seed is None else values | {"seed": seed})
+
+
+def read_values(vary: list[str]) -> dict[str, list[Any]]:
+    """Each --vary KEY=A,B as a list. The values may be TOML lists themselves."""
+    from ..files import parse_value
+
+    values: dict[str, list[Any]] = {}
+    for key, text in assignments(vary, "--vary"):
+        parsed = parse_value(f"[{text}]")
+        own = (
+            parsed
+            if isinstance(parsed, list)
+            else [parse_value(v.strip()) for v in text.split(",")]
+        )
+        values.setdefault(key, []).extend(own)
+    return values
+
+
+def read_counts(text: str, option: str) -> list[int]:
+    try:
+        return [int(count) for count in text.split(",")]
+    except ValueError:
+        raise InputError(f"{option} takes whole numbers such as 10,20,40, not '{text}'.") from None
+
+
+def read_people(
+    files: list[Path], mapping: str | None, changes: list[str] | None, **options: Any
+) -> "Responses":
+    chosen = tob.load_mapping(mapping, changes or ()) if mapping or changes else None
+    return tob.read_responses(files, chosen, **options)
+
+
+def assignments(texts: list[str] | None, option: str) -> list[tuple[str, str]]:
+    parts = [text.partition("=") for text in texts or ()]
+    for key, equals, _ in parts:
+        if not equals:
+            raise InputError(f"{option} takes KEY=VALUE, not '{key}'.")
+    return [(key.strip(), value) for key, _, value in parts]

@@ -1,0 +1,39 @@
+"""Results in the terminal. Users' text is never read as markup."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+import texture_observer as tob
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from ..experiments import Result
+
+
+def print_table(title: str, table: "pd.DataFrame") -> None:
+    console = Console()
+    console.width = console.width if console.is_terminal else 200
+    view = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
+    for name in table:
+        view.add_column(Text(name), overflow="fold")
+    for row in table.to_numpy():
+        view.add_row(*map(Text, row))
+    console.print(Text(title, "bold"), view)
+
+
+def finish(result: "Result", folder: Path) -> None:
+    """Write the result, and print its summary."""
+    from ..report import summary_tables
+
+    report = tob.write_result(result, folder)
+    for title, table in summary_tables(result).items():
+        print_table(title, table)
+    for line in filter(None, [result.conclusion, *result.notes]):
+        print(line)
+    print(f"Report: {report}")

@@ -1,0 +1,70 @@
+"""Observers answering trials, and the analysis of their answers. Shared by every experiment."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from ..analysis import accuracy, curve_tables, shift_row, weighting_tables
+from ..design import Design, Trials, make_trials
+from ..errors import InputError
+from ..features import Extractor
+from ..observers import Answers, Observer, TextureObserver, make_observers, train
+from .result import Tables, stack
+
+
+def held_out_trials(design: Design) -> Trials:
+    trials = make_trials(design)
+    if trials.table.training.all():
+        raise InputError(f"{design.name}: every trial is a training trial. Add other levels.")
+    return trials[~trials.table.training.to_numpy()]
+
+
+def trained_observers(
+    design: Design, names: Sequence[str] | None, device: str, jobs: int | None
+) -> list[Observer]:
+    observers = make_observers(design, names, Extractor(design, device, jobs))
+    train(observers)
+    return observers
+
+
+def observer_notes(observers: Sequence[Observer]) -> list[str]:
+    textures = [observer for observer in observers if isinstance(observer, TextureObserver)]
+    notes = [
+        f"The readout of {observer.name} did not converge: its training trials are not linearly "
+        "separable at the features' scale, so its answers are not those of a finished SVM."
+        for observer in textures
+        if not observer.converged
+    ]
+    if textures and (leaked := textures[0].extractor.leaked_images):
+        notes.append(
+            f"{leaked} image(s) of the training trials are identical to images of tested trials, "
+            "so those tests are not independent of the training."
+        )
+    return notes
+
+
+def analyze_answers(
+    design: Design, trials: Trials, answers: dict[str, Answers], link: str = "logistic"
+) -> Tables:
+    """The analysis that people get, with a bootstrap over displays and no lapses."""
+    clusters = trials.table.draw.to_numpy() if "draw" in trials.table else np.arange(len(trials))
+    parts = {}
+    for name, (decision, probability) in answers.items():
+        options = {"clusters": clusters, "decision": decision, "lapse": 0, "seed": design.seed}
+        parts[name] = tables = curve_tables(trials, probability, **options)
+        if design.ensemble:
+            tables |= weighting_tables(design.ensemble, trials, probability, link)
+            tables["summary"] = weighting_summary(trials, probability, tables)
+        else:
+            tables["shifts"] = pd.DataFrame([shift_row(trials, probability, **options)])
+    return stack(parts, "source")
+
+
+def weighting_summary(trials: Trials, outcome: np.ndarray, tables: Tables) -> pd.DataFrame:
+    """One row: the accuracy, and each contrast beside that of plain averaging with lapses."""
+    row = {"accuracy": accuracy(trials.level, outcome)}
+    for overall in tables["contrasts"][tables["contrasts"].sd.isna()].itertuples():
+        row[f"contrast_by_{overall.by}"] = overall.contrast
+        row[f"averaging_by_{overall.by}"] = overall.averaging
+    return pd.DataFrame([row])

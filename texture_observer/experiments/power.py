@@ -1,0 +1,178 @@
+"""How many people and trials an experiment needs, by simulation."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import product
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from .. import limits
+from ..analysis import fit_psychometric
+from ..design import SIDES, Design, Trials, load_design
+from ..design.columns import name_sides
+from ..errors import InputError
+from ..fitting import Candidates, noisy_probability
+from ..observers import in_blocks
+from ..parallel import map_processes
+from .observing import held_out_trials, observer_notes, trained_observers
+from .result import Result
+
+RESAMPLES = 400
+RUNS_PER_TASK = 25
+
+
+@dataclass(frozen=True)
+class Population:
+    """Simulated people who share an observer's decision values, and differ in their shift."""
+
+    trials: Trials
+    decision: np.ndarray
+    """(trials, samples), scaled so that one unit is one unit of level."""
+    noise: float
+    lapse: float
+    spread: float
+
+    @classmethod
+    def of(
+        cls, trials: Trials, samples: np.ndarray, noise: float, lapse: float, spread: float
+    ) -> Self:
+        predictors = np.c_[trials.level, trials.count_ratio, np.ones(len(trials))]
+        slope = np.linalg.lstsq(predictors, samples.mean(axis=1))[0][0]
+        if not slope > 0:
+            raise InputError(
+                "an observer's decision value doesn't rise with the level. Choose another."
+            )
+        return cls(Trials(trials.table), samples / slope, noise, lapse, spread)
+
+    def expected_shift(self) -> float:
+        """The shift that the group's fit tends to."""
+        p = noisy_probability(self.decision, self.noise, self.lapse)
+        return fit_psychometric(
+            self.trials.level, p, self.trials.count_ratio, resamples=1
+        ).shift.value
+
+    def simulate(
+        self, rng: np.random.Generator, people: int, count: int
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """The trial (people, count) that each person gets, from shuffled passes, and their choice."""
+        total = len(self.trials)
+        order = rng.permuted(np.tile(np.arange(total), (people, -(-count // total), 1)), axis=2)
+        rows = order.reshape(people, -1)[:, :count]
+        decision = self.decision[rows, rng.integers(self.decision.shape[1], size=rows.shape)]
+        decision = (
+            decision + rng.normal(0, self.spread, (people, 1)) * self.trials.count_ratio[rows]
+        )
+        return rows, rng.random(rows.shape) < noisy_probability(
+            decision[..., None], self.noise, self.lapse
+        )
+
+
+def power(
+    design: str | Path | Design,
+    observers: Sequence[str] | None = None,
+    *,
+    people: Sequence[int] = (5, 10, 20, 40),
+    trials: Sequence[int] = (50, 200, 800),
+    noise: float = 0.25,
+    lapse: float = 0.02,
+    spread: float = 0.1,
+    runs: int = 200,
+    device: str = "cpu",
+    jobs: int | None = None,
+) -> Result:
+    """Simulate people from the first observer, and see how often the group's 95% interval
+    excludes 0, and excludes the shift of each other observer.
+
+    `noise` is the SD of the decision noise and `spread` that of the shift between people, both in
+    log2 units. The table `simulated` is one such experiment, in the standard columns.
+    """
+    design = load_design(design)
+    if not (noise > 0 and 0 <= lapse < 1 and spread >= 0 and runs >= 1):
+        raise InputError(
+            "noise must be above 0, lapse from 0 to below 1, spread at least 0, and runs at least 1."
+        )
+    if min(people, default=0) < 2 or min(trials, default=0) < 10:
+        raise InputError("simulate at least 2 people and 10 trials each.")
+    limits.check(max(people) * max(trials), limits.TRIALS, "trials in one experiment", "Use fewer.")
+    limits.check(
+        runs * sum(people) * max(sum(trials), 1000),
+        limits.SIMULATED_TRIALS,
+        "simulated trials",
+        "Use fewer --runs.",
+    )
+    shown = held_out_trials(design)
+    if np.ptp(shown.count_ratio) == 0:
+        raise InputError(
+            f"power is about the set-size shift, and {design.name} has no varied set sizes."
+        )
+    models = trained_observers(design, observers, device, jobs)
+    blocks = in_blocks(lambda block: [Candidates.quantiles(m, block, 1) for m in models], shown)
+    populations = [
+        Population.of(shown, np.concatenate(samples), noise, lapse, spread)
+        for samples in zip(*blocks, strict=True)
+    ]
+    shifts = {
+        model.name: own.expected_shift() for model, own in zip(models, populations, strict=True)
+    }
+    rivals = {"no shift": 0.0} | dict(list(shifts.items())[1:])
+
+    sizes = list(product(sorted(set(people)), sorted(set(trials))))
+    chunks = [
+        range(start, min(start + RUNS_PER_TASK, runs)) for start in range(0, runs, RUNS_PER_TASK)
+    ]
+    work = partial(_intervals, populations[0], design.seed)
+    intervals = np.concatenate(
+        list(map_processes(work, list(product(sizes, chunks)), jobs, "Simulating"))
+    )
+    rows = []
+    for (n, count), (low, high) in zip(
+        sizes, intervals.reshape(len(sizes), runs, 2).mT, strict=True
+    ):
+        for name, shift in rivals.items():
+            found = np.mean((low > shift) | (high < shift))
+            rows.append((n, count, name, shift, found, np.sqrt(found * (1 - found) / runs)))
+    tables = {
+        "power": pd.DataFrame(
+            rows, columns=["people", "trials", "against", "shift", "power", "se"]
+        ),
+        "simulated": _simulated_table(design, populations[0], *sizes[len(sizes) // 2]),
+    }
+    settings = {"seed": design.seed, "noise": noise, "lapse": lapse, "spread": spread, "runs": runs}
+    settings |= {"observers": {m.name: m.parameters for m in models}, "device": device}
+    name = models[0].name
+    conclusion = f"People are simulated from {name}. With this noise their expected shift is {shifts[name]:.3f}."
+    return Result(
+        "power", design, settings, tables, observer_notes(models), conclusion, inputs=design.inputs
+    )
+
+
+def _intervals(
+    population: Population, seed: int, task: tuple[tuple[int, int], range]
+) -> np.ndarray:
+    (people, count), runs = task
+    level, ratio, intervals = population.trials.level, population.trials.count_ratio, []
+    for run in runs:
+        rng = np.random.default_rng([seed, people, count, run])
+        rows, choices = (array.ravel() for array in population.simulate(rng, people, count))
+        who = np.arange(people).repeat(count)
+        fit = fit_psychometric(
+            level[rows], choices, ratio[rows], clusters=who, seed=run, resamples=RESAMPLES
+        )
+        intervals.append(fit.shift[1:])
+    return np.array(intervals)
+
+
+def _simulated_table(
+    design: Design, population: Population, people: int, count: int
+) -> pd.DataFrame:
+    rows, choices = population.simulate(np.random.default_rng(design.seed), people, count)
+    sides = SIDES[design.comparison.sides if design.comparison else "left-right"]
+    table = population.trials[rows.ravel()].table.filter(regex="^trial$|^(left|right)_(n|mean|sd)$")
+    table.insert(
+        0, "participant", np.repeat([f"simulated{i + 1:02}" for i in range(people)], count)
+    )
+    return name_sides(table, sides).assign(choice=np.where(choices.ravel(), *sides))

@@ -1,0 +1,64 @@
+"""Figures of results over a grid: sweeps and power."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.figure import Figure
+
+from .style import legend_below, panels, series_styles
+
+MOST_POINTS = 60
+MEASURES = {
+    "shift": "Shift per doubling (log₂)",
+    "contrast_by_rank": "Inlying − outlying, by rank",
+    "contrast_by_bin": "Inlying − outlying, by bin",
+    "accuracy": "Accuracy",
+}
+
+
+def sweep_figure(sweep: pd.DataFrame, keys: list[str]) -> Figure:
+    """A row for each point of the grid, and a panel for each measure."""
+    points = sweep[keys].astype(str).agg(", ".join, axis=1)
+    y, names = points.factorize()
+    measures = [name for name in MEASURES if name in sweep and sweep[name].notna().any()]
+    sources = sweep.source.unique()
+    height = 0.6 + min(len(names), MOST_POINTS) * (0.14 + 0.05 * len(sources))
+    figure, axes = panels(len(measures), size=(7.2 / max(len(measures), 1.5), height), share=True)
+    offsets = (np.arange(len(sources)) - (len(sources) - 1) / 2) * 0.6 / len(sources)
+    for ax, measure in zip(axes, measures, strict=True):
+        for source, offset, style in zip(sources, offsets, series_styles(), strict=False):
+            own = (sweep.source == source).to_numpy()
+            ax.plot(sweep[measure][own], y[own] + offset, ls="", label=source, **style)  # type: ignore[arg-type]
+            if measure == "shift":
+                ax.hlines(y[own] + offset, sweep.low[own], sweep.high[own], style["color"], lw=0.8)
+        if measure == "shift":
+            ax.axvline(0, c="0.7", lw=0.6, zorder=0)
+            ax.set_xlim(*np.clip(ax.get_xlim(), -2, 3))
+        ax.set_xlabel(MEASURES[measure])
+        ax.tick_params(labelleft=ax is axes[0])
+        ax.grid(axis="y", c="0.93")
+    step = -(-len(names) // MOST_POINTS)
+    axes[0].set_yticks(range(0, len(names), step), [name[:44] for name in names[::step]])
+    axes[0].set(ylabel="\n".join(keys), ylim=(len(names) - 0.5, -0.5))
+    legend_below(figure, columns=4)
+    return figure
+
+
+def power_figure(power: pd.DataFrame) -> Figure:
+    rivals = power.groupby("against", sort=False)
+    figure, axes = panels(len(rivals))
+    for ax, (name, own) in zip(axes, rivals, strict=True):
+        for (trials, line), style in zip(own.groupby("trials"), series_styles(), strict=False):
+            ax.errorbar(line.people, line.power, line.se, label=f"{trials} trials", **style)  # type: ignore[arg-type]
+        ax.axhline(0.8, c="0.8", lw=0.6, zorder=0)
+        title = f"against {name}" + (
+            "" if name == "no shift" else f" ({own['shift'].iloc[0]:z.2f})"
+        )
+        ax.set(
+            title=title,
+            xlabel="People",
+            ylabel="Power",
+            ylim=(-0.03, 1.03),
+            xticks=own.people.unique(),
+        )
+    legend_below(figure)
+    return figure

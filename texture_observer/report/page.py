@@ -1,0 +1,55 @@
+"""A self-contained HTML page, built from top to bottom."""
+
+import base64
+import io
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from jinja2 import Environment, PackageLoader
+from matplotlib.figure import Figure
+
+from .summary import formatted
+
+MOST_ROWS = 500
+
+
+class Page:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.blocks: list[dict[str, Any]] = []
+
+    def heading(self, text: str) -> None:
+        self.blocks.append({"kind": "heading", "text": text})
+
+    def text(self, text: str) -> None:
+        self.blocks.append({"kind": "text", "text": text})
+
+    def table(self, table: pd.DataFrame, caption: str, folded: bool = False) -> None:
+        if len(table) > MOST_ROWS:
+            caption += f" (the first {MOST_ROWS} of {len(table)} rows; the CSV file has all)"
+        text = formatted(table.head(MOST_ROWS))
+        numeric = [pd.api.types.is_numeric_dtype(table[name]) for name in text]
+        columns = [name.replace("_", " ") for name in text]
+        cells = {"columns": columns, "numeric": numeric, "rows": text.to_numpy().tolist()}
+        self.blocks.append({"kind": "table", "text": caption, "folded": folded, **cells})
+
+    def figure(self, figure: Figure, name: str, caption: str) -> None:
+        """Embed the figure as SVG, and save it as PDF and PNG too."""
+        stem, svg = self.folder / "figures" / name, io.BytesIO()
+        stem.parent.mkdir(exist_ok=True)
+        if engine := figure.get_layout_engine():  # once, where each format would do it again
+            engine.execute(figure)
+            figure.set_layout_engine(None)
+        figure.savefig(stem.with_suffix(".png"), dpi=200, pil_kwargs={"compress_level": 3})
+        figure.savefig(stem.with_suffix(".pdf"), metadata={"CreationDate": None})
+        figure.savefig(svg, format="svg", metadata={"Date": None})
+        data, width = base64.b64encode(svg.getvalue()).decode(), round(figure.get_figwidth() * 125)
+        self.blocks.append(
+            {"kind": "figure", "text": caption, "name": name, "data": data, "width": width}
+        )
+
+    def write(self, **fields: Any) -> None:
+        environment = Environment(loader=PackageLoader(__package__, "."), autoescape=True)
+        html = environment.get_template("page.html").render(blocks=self.blocks, **fields)
+        (self.folder / "report.html").write_text(html, "utf-8")

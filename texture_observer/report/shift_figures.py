@@ -1,0 +1,125 @@
+"""Figures of displays, psychometric curves and shifts."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.patches import Ellipse, Rectangle
+from PIL import Image
+from scipy.special import ndtr
+
+from ..analysis.regression import with_lapses
+from ..experiments import Display
+from .style import COLORS, legend_below, panels, series_styles
+
+MOST_TYPES = 12
+
+
+def displays_figure(displays: list[Display], regions: bool) -> Figure:
+    height, width = displays[0].panels[0].shape[:2]
+    aspect = np.clip(height / (width * len(displays[0].panels)), 0.3, 1.5)
+    inches = 3.6 if len(displays[0].panels) > 1 else 2.4
+    figure, axes = panels(len(displays), round(7.2 / inches), (inches, inches * aspect))
+    for ax, display in zip(axes, displays, strict=True):
+        for side, pixels in enumerate(display.panels):
+            left = side * 1.01 * width
+            image = Image.fromarray(
+                np.broadcast_to(pixels, (*pixels.shape[:2], 3)).astype(np.uint8)
+            )
+            image.thumbnail((640, 640))
+            shown = ax.imshow(image, extent=(left, left + width, height, 0), interpolation="none")
+            frame = Rectangle(
+                (left, 0), width, height, fill=False, lw=0.5, ec="gray", clip_on=False
+            )
+            ax.add_patch(frame)
+            for x, y, w, h, window in display.regions[side] if regions and ax is axes[0] else ():
+                center, corner = (left + x, y), (left + x - w / 2, y - h / 2)
+                outline = Ellipse(center, w, h) if window == "round" else Rectangle(corner, w, h)
+                outline.set(
+                    fill=False, edgecolor=COLORS[4], linewidth=2 if window == "none" else 0.9
+                )
+                ax.add_patch(outline).set_clip_path(frame)
+        ax.set(xlim=(0, shown.get_extent()[1]), ylim=(height, 0), title=display.title)
+        ax.set_axis_off()
+    return figure
+
+
+def plot_curves(ax: Axes, curves: pd.DataFrame, proportions: pd.DataFrame, styles: dict) -> None:
+    """One source's curves. Steps are drawn through their points, since they have no fitted slope."""
+    for curve in curves[curves.type.isin(styles)].itertuples():
+        points, style = proportions[proportions.type == curve.type], styles[curve.type]
+        fitted = np.isfinite(curve.threshold)
+        ax.plot(
+            points.level,
+            points.proportion,
+            ls="" if fitted else "-",
+            ms=2.8,
+            alpha=0.85,
+            label=f" {curve.type}",
+            **style,
+        )
+        low, high = points.level.min(), points.level.max()
+        if fitted:
+            x = np.linspace(low, high, 200)
+            ax.plot(
+                x,
+                with_lapses(ndtr((x - curve.pse) / curve.threshold), curve.lapse),
+                c=style["color"],
+            )
+        if low <= curve.pse <= high:
+            ax.plot(curve.pse, 0.5, "D", ms=6.5, mfc="white", mec=style["color"], mew=1.2, zorder=3)
+    ax.axhline(0.5, c="0.85", lw=0.6, zorder=0)
+    ax.axvline(0, c="0.85", lw=0.6, zorder=0)
+    ax.set(ylim=(-0.04, 1.04), yticks=[0, 0.5, 1])
+
+
+def curves_figure(
+    curves: pd.DataFrame, proportions: pd.DataFrame, sources: list[str], labels: tuple[str, str]
+) -> Figure:
+    figure, axes = panels(len(sources), 2 if len(sources) == 4 else 3, (2.4, 1.9))
+    styles = dict(zip(curves.type.unique()[:MOST_TYPES], series_styles(), strict=False))
+    for ax, source in zip(axes, sources, strict=True):
+        plot_curves(
+            ax, curves[curves.source == source], proportions[proportions.source == source], styles
+        )
+        ax.set(title=source, xlabel=labels[0], ylabel=labels[1])
+    legend_below(figure, "Trial type", 3 if len(sources) == 1 else 6)
+    return figure
+
+
+def shifts_figure(shifts: pd.DataFrame, human_range: tuple[float, float] | None = None) -> Figure:
+    """Observers and the group with their intervals. Many participants share one row."""
+    shifts = shifts[shifts["shift"].notna()]
+    is_person = shifts.get("kind", shifts.source * 0) == "participant"
+    crowd = shifts[is_person] if is_person.sum() > 12 else shifts[:0]
+    rows = shifts.drop(crowd.index)
+    figure, (ax,) = panels(1, size=(5.6, 0.5 + 0.27 * (len(rows) + 2 * bool(len(crowd)))))
+    ends = np.r_[
+        0, rows[["shift", "low", "high"]].to_numpy().ravel(), crowd["shift"], human_range or ()
+    ]
+    low, high = np.clip(
+        [ends[np.isfinite(ends)].min(), ends[np.isfinite(ends)].max()], -2, 3
+    ) + np.array([-0.05, 0.05])
+    for y, row in enumerate(rows.itertuples()):
+        color = COLORS[0] if getattr(row, "kind", "observer") == "observer" else "black"
+        fit, reach = row.method == "fit", np.clip([row.low, row.high], low - 1, high + 1)
+        look = (
+            {"lw": 1.2, "label": "95% interval"}
+            if fit
+            else {"lw": 6, "alpha": 0.3, "label": "bracket"}
+        )
+        ax.plot(reach, [y, y], c=color, solid_capstyle="butt", **look)
+        ax.plot(row.shift, y, "o", c=color, ms=5)
+    names = list(rows.source)
+    if len(crowd):
+        beyond = (~crowd["shift"].between(low, high)).sum()
+        ax.plot(crowd["shift"], np.linspace(-1.7, -0.7, len(crowd)), "o", c="0.5", mfc="none", ms=3)
+        names.append("participants" + (f"\n({beyond} off the axis)" if beyond else ""))
+    if human_range:
+        ax.axvspan(*human_range, color=COLORS[4], alpha=0.25, lw=0, label="human range (derived)")
+    ax.axvline(0, c="0.7", lw=0.6, zorder=0)
+    ax.set_yticks([*range(len(rows)), -1.2][: len(names)], names)
+    ax.set(xlim=(low, high), ylim=(len(rows) - 0.4, -2 if len(crowd) else -0.6))
+    ax.set_xlabel("Shift (log₂ units per doubling of the count)")
+    legend_below(figure)
+    return figure
