@@ -22,13 +22,9 @@ def show_progress(shown: bool = True) -> Iterator[None]:
         _shown.reset(token)
 
 
-def is_shown() -> bool:
-    return _shown.get()
-
-
 def track(steps: Iterable[T], label: str, total: int) -> Iterator[T]:
     """Yield the steps under one bar. Loops inside them draw none of their own."""
-    if not is_shown() or total < 2:
+    if not _shown.get() or total < 2:
         yield from steps
         return
     bar = iter(rich_track(steps, label, total=total, console=Console(stderr=True)))

@@ -1,7 +1,6 @@
 """An image with the same texture statistics as another, by plenoptic's model and optimizer."""
 
 import io
-import sys
 import warnings
 from contextlib import redirect_stderr
 from dataclasses import dataclass
@@ -15,7 +14,7 @@ from PIL import Image
 from . import limits
 from .errors import InputError, unknown
 from .images import as_gray_levels, crop_to_multiple
-from .progress import is_shown
+from .progress import track
 from .statistics import SUBSETS, Pyramid
 
 LUMINANCE = ("pixel_statistics", "skew_reconstructed", "kurtosis_reconstructed")
@@ -23,7 +22,7 @@ MATCHED = {
     "lum": LUMINANCE,
     "cov": (*LUMINANCE, "std_reconstructed", "auto_correlation_reconstructed"),
 }
-LBFGS = {"max_iter": 10, "max_eval": 10, "history_size": 100, "line_search_fn": "strong_wolfe"}
+LBFGS = {"lr": 1, "max_iter": 10, "max_eval": 10, "history_size": 100, "line_search_fn": "strong_wolfe"}
 
 
 @dataclass(frozen=True)
@@ -42,7 +41,7 @@ def synthesize(
     neighborhood: int = 9,
     subset: str = "full",
     *,
-    steps: int = 150,
+    steps: int = 60,
     size: int = 512,
     seed: int = 0,
     device: str = "cpu",
@@ -72,14 +71,15 @@ def synthesize(
     loss = plenoptic.loss.portilla_simoncelli_loss_factory(model, target, weights)
     noise = torch.rand(target.shape, generator=torch.Generator().manual_seed(seed)).to(where)
 
-    progress = sys.stderr if is_shown() else io.StringIO()
-    with full_precision(), redirect_stderr(progress), warnings.catch_warnings(action="ignore"):
-        metamer = plenoptic.Metamer(target, model, loss)
-        metamer.setup(noise, torch.optim.LBFGS, LBFGS)
-        try:
-            metamer.synthesize(steps)
-        except ValueError as error:
-            raise InputError(f"the synthesis diverged ({error}) Try another --seed.") from error
+    metamer = plenoptic.Metamer(target, model, loss)
+    metamer.setup(noise, torch.optim.LBFGS, dict(LBFGS))
+    for _ in track(range(steps), "Synthesizing", steps):
+        # plenoptic would draw a progress bar of its own for each step.
+        with full_precision(), redirect_stderr(io.StringIO()), warnings.catch_warnings(action="ignore"):
+            try:
+                metamer.synthesize(1)
+            except ValueError as error:
+                raise InputError("the synthesis diverged. Try another --seed.") from error
     if not metamer.metamer.isfinite().all():
         raise InputError("the synthesis diverged. Try another --seed.")
     saved = (255 * metamer.metamer.detach().clamp(0, 1)).round()

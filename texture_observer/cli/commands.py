@@ -177,7 +177,7 @@ def synthesize(
     image: Annotated[Path, Argument(metavar="IMAGE")],
     out: Annotated[Path, Option("--out", metavar="FILE", help="A .png, .tif or .bmp file.")],
     subset: o.Subset = "full",
-    steps: Annotated[int, Option(help="L-BFGS steps, of up to 10 evaluations each.")] = 150,
+    steps: Annotated[int, Option(help="L-BFGS steps, of up to 10 evaluations each.")] = 60,
     size: Annotated[int, Option(help="Reduce an image that has a longer side.")] = 512,
     seed: o.Seed = None,
     scales: o.Scales = None,

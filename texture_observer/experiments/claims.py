@@ -1,6 +1,6 @@
 """The two papers' claims, checked against a run of an unchanged preset."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 import pandas as pd
@@ -68,8 +68,8 @@ def _cain(trials: Trials, answers: dict[str, Answers], shifts: pd.DataFrame) -> 
             yield f"{name} {claim}", f"shift {shift[name]:.3f}", None
 
 
-def _listed(values: pd.Series, digits: str = ".3f") -> str:
-    return ", ".join(format(value, digits) for value in values)
+def _listed(values: Iterable[float], digits: str = ".3f") -> str:
+    return ", ".join(format(value, digits) for value in values).replace("-", "−")
 
 
 def _rising(values: pd.Series) -> bool:
@@ -92,7 +92,7 @@ def _ni(tables: Tables, by: str) -> Iterator[Claim]:
     claim = (
         f"At β = 0 the weights are about uniform (contrast by {by} within 10% of the mean weight)"
     )
-    yield claim, f"{share:.1%}", abs(share) < 0.1
+    yield claim, _listed([share], ".1%"), abs(share) < 0.1
 
     by_sd = tables["beta_accuracy"].groupby(["beta", "sd"]).accuracy.mean()
     if len(by_sd[0.0]) > 1:

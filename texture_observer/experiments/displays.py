@@ -15,7 +15,7 @@ def example_displays(design: Design, trials: Trials) -> list[Display]:
     if design.items is None and design.images is None:
         return []
     types, panels, displays = trials.types, Panels(design), []
-    names = types.unique()[:EXAMPLES]
+    names = sorted(types.unique()[:EXAMPLES], key=lambda name: (len(name), name))
     for name in names:
         rows = np.flatnonzero(types == name)
         rows = rows[np.argsort(trials.level[rows], kind="stable")]

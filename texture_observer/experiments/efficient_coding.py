@@ -8,7 +8,7 @@ import pandas as pd
 from ..analysis import weighting_tables
 from ..design import Design, Trials, make_trials
 from ..observers import EfficientObserver, answer
-from .observing import trained_observers, weighting_summary
+from .observing import model_weights, trained_observers, weighting_summary
 from .result import Tables, stack
 
 BETAS = (0.0, 0.5, 1.0)
@@ -45,7 +45,7 @@ def unimodal_tables(
     trials = make_trials(control)
     answers = answer(trained_observers(control, names, device, jobs), trials)
     parts = {
-        name: weighting_tables(control.ensemble, trials, own.probability, link)
+        name: model_weights(control.ensemble, trials, own, link)
         for name, own in zip(names, answers, strict=True)
     }
     return {"unimodal_weights": stack(parts, "source")["weights"]}

@@ -4,9 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
+from scipy.special import expit
 
 from ..analysis import accuracy, curve_tables, shift_row, weighting_tables
 from ..design import Design, Trials, make_trials
+from ..design.tasks import Ensemble
 from ..errors import InputError
 from ..features import Extractor
 from ..observers import Answers, Observer, TextureObserver, make_observers, train
@@ -54,11 +56,24 @@ def analyze_answers(
         options = {"clusters": clusters, "decision": decision, "lapse": 0, "seed": design.seed}
         parts[name] = tables = curve_tables(trials, probability, **options)
         if design.ensemble:
-            tables |= weighting_tables(design.ensemble, trials, probability, link)
+            tables |= model_weights(design.ensemble, trials, answers[name], link)
             tables["summary"] = weighting_summary(trials, probability, tables)
         else:
             tables["shifts"] = pd.DataFrame([shift_row(trials, probability, **options)])
     return stack(parts, "source")
+
+
+def is_noiseless(answers: Answers) -> bool:
+    return bool(np.isin(answers.probability, (0, 0.5, 1)).all())
+
+
+def model_weights(task: Ensemble, trials: Trials, answers: Answers, link: str) -> Tables:
+    """Choices without noise have no finite weights, so for those alone decision noise is added."""
+    tables = weighting_tables(task, trials, answers.probability, link)
+    if is_noiseless(answers) and (size := np.sqrt(np.mean(answers.decision_value**2))):
+        noisy = expit(2 * answers.decision_value / size)
+        tables = weighting_tables(task, trials, noisy, link) | {"accuracy": tables["accuracy"]}
+    return tables
 
 
 def weighting_summary(trials: Trials, outcome: np.ndarray, tables: Tables) -> pd.DataFrame:

@@ -11,7 +11,7 @@ from ..observers import EfficientObserver, answer
 from .claims import HUMAN_RANGE, check_claims
 from .displays import example_displays
 from .efficient_coding import adaptation_tables, encoding_tables, unimodal_tables
-from .observing import analyze_answers, held_out_trials, observer_notes, trained_observers
+from .observing import analyze_answers, held_out_trials, is_noiseless, observer_notes, trained_observers
 from .result import Result
 
 
@@ -55,4 +55,9 @@ def run(
         if design.name == "cain2018":
             settings["derived_human_range"] = HUMAN_RANGE
     notes, displays = observer_notes(models), example_displays(design, trials)
+    if design.ensemble and (exact := [name for name in answers if is_noiseless(answers[name])]):
+        notes.append(
+            f"The choices of {', '.join(exact)} have no noise, and so no finite weights. For their "
+            "weights only, logistic noise was added, with a scale of half the decision value's RMS."
+        )
     return Result("run", design, settings, tables, notes, displays=displays, inputs=design.inputs)

@@ -1,6 +1,7 @@
 """Observers that compute one summary of each ensemble's items, and compare the two as a log ratio."""
 
 from abc import abstractmethod
+from functools import lru_cache
 
 import numpy as np
 
@@ -8,7 +9,7 @@ from ..design import Trials
 from ..design.items import Picture
 from .base import Answers, Observer, Parameter
 
-SUBSETS_DRAWN = 256
+SUBSETS = 2048
 
 
 def log_ratio(left: np.ndarray, right: np.ndarray) -> np.ndarray:
@@ -75,20 +76,28 @@ class SubsampleObserver(LargestItemsObserver):
     name = "subsample"
 
     def respond(self, trials: Trials) -> Answers:
-        decision, probability = Answers.by_sign(self.decision_samples(trials))
-        return Answers(decision.mean(axis=1), probability.mean(axis=1))
+        blocks = (trials[start : start + 512] for start in range(0, len(trials), 512))
+        means = [np.mean(Answers.by_sign(self.decision_samples(block)), axis=2) for block in blocks]
+        return Answers(*np.hstack(means))
 
     def decision_samples(self, trials: Trials) -> np.ndarray:
         sizes = np.sort(self.item_values(trials), axis=2)
-        counts, means = np.isfinite(sizes).sum(axis=2), np.empty((len(sizes), 2, 2 * SUBSETS_DRAWN))
+        counts, means = np.isfinite(sizes).sum(axis=2), np.empty((len(sizes), 2, SUBSETS))
         for count in np.unique(counts):
-            means[counts == count] = sizes[counts == count, :count] @ self._averaging(count)
+            averaging = _averaging(count, int(min(self.parameters["k"], count)), self.design.seed)
+            means[counts == count] = sizes[counts == count, :count] @ averaging
         # Each pair of subsets is also used with the sides exchanged, so neither side is favored.
-        return log_ratio(means[:, 0], np.roll(means[:, 1], SUBSETS_DRAWN, axis=1))
+        return log_ratio(means[:, 0], np.roll(means[:, 1], SUBSETS // 2, axis=1))
 
-    def _averaging(self, count: int) -> np.ndarray:
-        """(items, subsets): seeded random subsets, in which every item occurs about equally often."""
-        rng, k = np.random.default_rng([self.design.seed, count]), min(self.parameters["k"], count)
-        orders = np.array([rng.permutation(count) for _ in range(-(-2 * SUBSETS_DRAWN // count))])
-        rotations = (orders[:, None] + np.arange(count)[:, None]).reshape(-1, count) % count
-        return (rng.permutation(rotations[: 2 * SUBSETS_DRAWN]) < k).T / k
+
+@lru_cache(maxsize=64)
+def _averaging(count: int, k: int, seed: int) -> np.ndarray:
+    """(items, subsets): random subsets of k, in which every item occurs about equally often.
+
+    Each is followed by its mirror image in rank, so that chance can't favor large or small items.
+    """
+    rng = np.random.default_rng([seed, count])
+    orders = np.array([rng.permutation(count) for _ in range(-(-SUBSETS // (2 * count)))])
+    rotations = (orders[:, None] + np.arange(count)[:, None]).reshape(-1, count) % count
+    chosen = rng.permutation(rotations[: SUBSETS // 2]) < k
+    return np.stack([chosen, chosen[:, ::-1]], axis=1).reshape(SUBSETS, count).T / k

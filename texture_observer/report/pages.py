@@ -75,15 +75,16 @@ def _curves(page: Page, result: Result) -> None:
     curves, sources = result["curves"], result["curves"].drop_duplicates("source")
     people = sources.source[sources.get("kind", sources.source * 0) == "participant"]
     others = list(sources.source.drop(people.index))
+    fitted = people[people.isin(curves.source[curves.method != "none"])]
     page.heading("Psychometric curves")
     caption = "Open diamonds mark each trial type's PSE. Steps are drawn through their points, with no fitted slope."
-    for name, shown in ("curves", others), ("participants", list(people[:MOST_PANELS])):
+    for name, shown in ("curves", others), ("participants", list(fitted[:MOST_PANELS])):
         if shown:
             figure = shift_figures.curves_figure(
                 curves, result["proportions"], shown, _axis_labels(result)
             )
-            first = f" The first {MOST_PANELS} of {len(people)} people." * (
-                name == "participants" and len(people) > MOST_PANELS
+            first = f" The first {MOST_PANELS} of {len(fitted)} people." * (
+                name == "participants" and len(fitted) > MOST_PANELS
             )
             page.figure(figure, name, caption + first)
     page.table(
@@ -137,7 +138,7 @@ def _weights(page: Page, result: Result) -> None:
             weight_figures.weights_figure(result["weights"]),
             "weights",
             "Weighting profiles, with the standard errors that as many choices would have. Robust "
-            "averaging is the excess over the dashed profile. An observer that never errs has none.",
+            "averaging is the excess over the dashed profile.",
         )
     page.table(
         result["summary"],

@@ -52,7 +52,7 @@ def plot_curves(ax: Axes, curves: pd.DataFrame, proportions: pd.DataFrame, style
         ax.plot(
             points.level,
             points.proportion,
-            ls="" if fitted else "-",
+            ls="" if fitted or curve.method == "none" else "-",
             ms=2.8,
             alpha=0.85,
             label=f" {curve.type}",

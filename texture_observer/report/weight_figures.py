@@ -9,7 +9,7 @@ from matplotlib.ticker import MaxNLocator
 from .style import COLORS, legend_below, panels, series_styles
 
 GROUP = "group"
-X_LABELS = {"rank": "Item rank", "bin": "Item value − boundary (bin center)"}
+X_LABELS = {"rank": "Item rank", "bin": "Value − boundary"}
 
 
 def plot_weights(ax: Axes, weights: pd.DataFrame, by: str, **style: object) -> None:
@@ -17,7 +17,7 @@ def plot_weights(ax: Axes, weights: pd.DataFrame, by: str, **style: object) -> N
     own = weights[weights.by == by]
     ax.errorbar(own.center, own.weight, own.se, elinewidth=0.7, **style)  # type: ignore[arg-type]
     ax.set(xlabel=X_LABELS[by], ylabel="Weight")
-    ax.xaxis.set_major_locator(MaxNLocator(6, integer=by == "rank"))
+    ax.xaxis.set_major_locator(MaxNLocator(5, symmetric=by == "bin", integer=by == "rank"))
     ax.axhline(0, c="0.85", lw=0.6, zorder=0)
 
 
@@ -54,10 +54,7 @@ def weights_figure(weights: pd.DataFrame) -> Figure:
         plot_weights(ax, own, by, color=COLORS[0], marker="o", label="observer")
         own = own[own.by == by]
         ax.plot(own.center, own.averaging, "--", c="0.5", label="plain averaging with lapses")
-        ax.set(
-            title=source if by == "rank" else "",
-            xlabel="Item rank" if by == "rank" else "Value − boundary",
-        )
+        ax.set_title(source if by == "rank" else "")
     legend_below(figure)
     return figure
 
