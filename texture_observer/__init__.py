@@ -1,4 +1,4 @@
-"""Model observers for ensemble perception. The public names are in __init__.pyi, and load on first use."""
+"""Model observers for ensemble perception. __init__.pyi lists the names, which load when used."""
 
 import lazy_loader
 

@@ -1,6 +1,7 @@
-"""The parallel map: over threads, local processes or a Dask cluster, all through joblib."""
+"""The parallel map: over threads, or through joblib over local processes or a Dask cluster."""
 
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
@@ -29,8 +30,11 @@ def map_threads(
 ) -> Iterator[R]:
     """Results in order, for work that releases the GIL."""
     workers = max(1, min(job_count(jobs), len(tasks)))
-    pool = joblib.Parallel(workers, backend="threading", return_as="generator")
-    return track(_submit(pool, work, tasks), label, len(tasks))
+    with ThreadPoolExecutor(workers) as pool:  # joblib's threads wait 10 ms between polls
+        try:
+            yield from track((pool.map if workers > 1 else map)(work, tasks), label, len(tasks))
+        finally:
+            pool.shutdown(cancel_futures=True)
 
 
 def map_processes(
@@ -39,7 +43,8 @@ def map_processes(
     """Results in order, from local processes or, inside `use_scheduler`, from the cluster."""
     workers = -1 if _on_cluster.get() else max(1, min(job_count(jobs), len(tasks)))
     pool = joblib.Parallel(workers, return_as="generator", max_nbytes=None)
-    return track(_submit(pool, _on_one_thread, [(work, task) for task in tasks]), label, len(tasks))
+    results = pool(joblib.delayed(_on_one_thread)(work, task) for task in tasks)
+    return track(results, label, len(tasks))
 
 
 @contextmanager
@@ -69,13 +74,8 @@ def use_scheduler(address: str | None) -> Iterator[None]:
         _on_cluster.reset(token)
 
 
-def _submit(pool: joblib.Parallel, work: Callable[[T], R], tasks: Sequence[T]) -> Iterator[R]:
-    yield from pool(joblib.delayed(work)(task) for task in tasks)
-
-
-def _on_one_thread(job: tuple[Callable[[T], R], T]) -> R:
+def _on_one_thread(work: Callable[[T], R], task: T) -> R:
     """BLAS rounds differently on several threads, and results must not depend on the job count."""
-    work, task = job
     with _libraries().limit(limits=1, user_api="blas"):
         return work(task)
 

@@ -22,7 +22,13 @@ MATCHED = {
     "lum": LUMINANCE,
     "cov": (*LUMINANCE, "std_reconstructed", "auto_correlation_reconstructed"),
 }
-LBFGS = {"lr": 1, "max_iter": 10, "max_eval": 10, "history_size": 100, "line_search_fn": "strong_wolfe"}
+LBFGS = {
+    "lr": 1,
+    "max_iter": 10,
+    "max_eval": 10,
+    "history_size": 100,
+    "line_search_fn": "strong_wolfe",
+}
 
 
 @dataclass(frozen=True)
@@ -30,7 +36,7 @@ class Synthesis:
     image: np.ndarray
     """uint8, as it is saved."""
     errors: pd.DataFrame
-    """For each `family`: whether it was `matched`, and its `error` over that of the starting noise."""
+    """Each `family`: whether it was `matched`, and its `error` over the starting noise's."""
     notes: list[str]
 
 
@@ -75,7 +81,11 @@ def synthesize(
     metamer.setup(noise, torch.optim.LBFGS, dict(LBFGS))
     for _ in track(range(steps), "Synthesizing", steps):
         # plenoptic would draw a progress bar of its own for each step.
-        with full_precision(), redirect_stderr(io.StringIO()), warnings.catch_warnings(action="ignore"):
+        with (
+            full_precision(),
+            redirect_stderr(io.StringIO()),
+            warnings.catch_warnings(action="ignore"),
+        ):
             try:
                 metamer.synthesize(1)
             except ValueError as error:
@@ -99,7 +109,7 @@ def _prepare(pixels: np.ndarray, size: int, pyramid: Pyramid) -> tuple[np.ndarra
         notes.append(
             f"reduced from {pixels.shape[0]}×{pixels.shape[1]} to {picture.height}×{picture.width}"
         )
-    levels, cropped = crop_to_multiple(np.clip(picture, 0, 255), pyramid.multiple)
+    levels, cropped = crop_to_multiple(np.asarray(picture).clip(0, 255), pyramid.multiple)
     limits.check(
         levels.size, limits.SYNTHESIS_PIXELS, "pixels to synthesize", "Use a smaller --size."
     )

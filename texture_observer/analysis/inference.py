@@ -12,7 +12,7 @@ def mean_and_error(values: np.ndarray) -> tuple[float, float]:
 
 
 def shift_tests(shifts: np.ndarray, observer: float, margin: float) -> dict[str, object]:
-    """People's shifts against an observer's: Cain & Cain's t test, and two one-sided tests (TOST)."""
+    """People's shifts against an observer's: Cain & Cain's t test, and a TOST of equivalence."""
     mean, error = mean_and_error(shifts)
     difference, df = mean - observer, len(shifts) - 1
     t = p = equivalence = np.nan

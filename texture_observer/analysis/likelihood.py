@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-Model = Callable[[np.ndarray, np.ndarray], tuple[np.ndarray, np.ndarray]]
-"""(parameters (B, p), which data sets) → probabilities (B, cells) and their Jacobian (B, p, cells)."""
+Model = Callable[[np.ndarray], tuple[np.ndarray, np.ndarray]]
+"""Parameters (B, p) → probabilities (B, cells), and their Jacobian (B, p, cells)."""
 TINY = 1e-13
 
 
@@ -51,7 +51,7 @@ def maximize(
     rows = np.arange(len(start))
     for _ in range(200):
         theta = np.clip(best.parameters[rows] + step[rows], *bounds)
-        p, jacobian = model(theta, rows)
+        p, jacobian = model(theta)
         k, n, pull = successes[rows], totals[rows], precision[rows] * (theta - center[rows])
         value = log_likelihood(p, k, n) - (pull * (theta - center[rows])).sum(axis=1) / 2
         better = value >= best.log_likelihood[rows]

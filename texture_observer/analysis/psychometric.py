@@ -2,23 +2,20 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import ndtri, stdtrit
 
 from ..errors import InputError
+from .bootstrap import Counts, cluster_intervals, deviance_of, simulated_intervals
 from .cells import Cells
 from .estimate import Estimate, Interval
-from .likelihood import log_likelihood
-from .regression import regress, regression_model
+from .regression import regress
 from .steps import step_estimate
 
 RESAMPLES = 1000
-CHUNK_CELLS = 2**16
 POORLY_DETERMINED = "poorly determined"
-
-Counts = tuple[np.ndarray, np.ndarray]
 
 
 def fit_psychometric(
@@ -48,8 +45,8 @@ def fit_psychometric(
     if lapse is not None and not 0 <= lapse < 1:
         raise InputError(f"the lapse rate must be at least 0 and below 1, not {lapse:g}.")
     cells = Cells.count(level, count_ratio, outcome)
-    predictors = [cells.level, np.ones_like(cells.level), cells.count_ratio]
-    predictors = np.array(predictors[: 3 if np.ptp(cells.count_ratio) else 2])
+    predictors = np.array([cells.level, np.ones_like(cells.level), cells.count_ratio])
+    predictors = predictors if np.ptp(cells.count_ratio) else predictors[:2]
     if np.ptp(outcome) == 0:
         return Estimate("none", notes=("no PSE: the answer never changes",))
     if np.linalg.matrix_rank(predictors, rtol=1e-6) < len(predictors):
@@ -71,62 +68,34 @@ def _fit(
 ) -> Estimate:
     k, n = cells.successes, cells.totals
     steepest = 8 / cells.spacing  # beyond this, the tested levels can't tell slopes apart
-    fit = regress(predictors, k, n, lapse, steepest=steepest)
-    best = fit.parameters[0]
+    fit = partial(regress, predictors, lapse=lapse, steepest=steepest)
+    (best,), _, (score,) = fit(k, n)
     if best[0] <= 1e-6 / cells.spacing:
         return Estimate("none", notes=("no PSE: the choices don't rise with the level",))
-    # A curve that is a step but for lapses would simulate the same data every time.
-    unresolved = best[0] > steepest / 2
-    source = np.r_[best[:-1] * (steepest / 4 / best[0] if unresolved else 1), best[-1]]
-    p = regression_model(predictors)(source[None], np.arange(1))[0][0]
+    source, unresolved = best.copy(), best[0] > steepest / 2
+    if unresolved:  # a step but for lapses would simulate the same data every time
+        gentle = np.clip(fit(k, n, lapse=0).parameters[0, 0], steepest / 1000, steepest / 4)
+        source[:-1] *= gentle / best[0]
 
-    draws, deviances, step = [], [], max(1, CHUNK_CELLS // len(n))
-    for size in np.diff(np.r_[0:resamples:step, resamples]):
-        if clusters is None:
-            counts = rng.binomial(n.astype(int), p, (size, len(n))), n
-        else:
-            count = len(clusters[0])
-            weights = rng.multinomial(count, np.full(count, 1 / count), size).astype(float)
-            counts = weights @ clusters[0], weights @ clusters[1]
-        refit = regress(predictors, *counts, lapse, steepest=steepest, start=source)
-        draws.append(refit.parameters)
-        if clusters is None:
-            deviances.append(_deviance(refit.log_likelihood, *counts))
-
-    intervals = _intervals(
-        best, np.concatenate(draws), None if clusters is None else len(clusters[0])
-    )
-    if unresolved:
-        del intervals["threshold"]
-    deviance = float(_deviance(fit.log_likelihood, k, n)[0])
-    worse = float(np.mean(np.concatenate(deviances) >= deviance)) if deviances else np.nan
-    notes = (f"{POORLY_DETERMINED}: steeper than the levels can resolve",) if unresolved else ()
-    return Estimate("fit", **intervals, deviance=deviance, deviance_p=worse, notes=notes)
-
-
-def _deviance(fitted: np.ndarray, successes: np.ndarray, totals: np.ndarray) -> np.ndarray:
-    return 2 * (log_likelihood(successes / totals, successes, totals) - fitted)
-
-
-def _intervals(best: np.ndarray, draws: np.ndarray, clusters: int | None) -> dict[str, Interval]:
-    """Percentile intervals. Over few clusters they are too narrow, and are widened as t widens z."""
-    widening = 1.0
-    if clusters and clusters > 1:
-        widening = stdtrit(clusters - 1, 0.975) / ndtri(0.975) * np.sqrt(clusters / (clusters - 1))
-    theta = np.vstack([best, draws])
-    slope = np.maximum(theta[:, 0], 1e-12)
-    values = {"pse": -theta[:, 1] / slope, "threshold": 1 / slope, "lapse": theta[:, -1]}
-    if len(best) == 4:
-        values["shift"] = theta[:, 2] / slope
-    intervals = {}
-    for name, (value, *others) in values.items():
-        low, high = value + widening * (np.quantile(others, [0.025, 0.975]) - value)
-        if name != "lapse" and (np.mean(draws[:, 0] <= 0) > 0.025 or clusters == 1):
-            low, high = -np.inf, np.inf
-        if name in ("lapse", "threshold"):
-            low = max(low, 0)
-        intervals[name] = Interval(value, min(low, value), max(high, value))
-    return intervals
+    deviance, worse = float(deviance_of(score, k, n)), np.nan
+    refit = partial(fit, start=source)
+    if clusters is None:
+        intervals, deviances = simulated_intervals(refit, predictors, source, n, rng, resamples)
+        worse = float(np.mean(deviances >= deviance))
+    else:
+        intervals = cluster_intervals(refit, source, clusters, rng, resamples)
+    if not unresolved:
+        return Estimate("fit", **intervals, deviance=deviance, deviance_p=worse, notes=())
+    # Anywhere between two levels would fit as well.
+    reach = {"pse": cells.spacing / 2, "shift": cells.spacing / (np.ptp(cells.count_ratio) or 1)}
+    for name in reach.keys() & intervals.keys():
+        value, low, high = intervals[name]
+        intervals[name] = Interval(
+            value, min(low, value - reach[name]), max(high, value + reach[name])
+        )
+    del intervals["threshold"]
+    note = f"{POORLY_DETERMINED}: steeper than the levels can resolve"
+    return Estimate("fit", **intervals, deviance=deviance, deviance_p=worse, notes=(note,))
 
 
 def _warnings(estimate: Estimate, cells: Cells) -> Iterator[str]:

@@ -19,7 +19,7 @@ def normal_density(z: np.ndarray) -> np.ndarray:
 def regression_model(predictors: np.ndarray, link: str = "probit") -> Model:
     """The parameters are a coefficient for each row of `predictors`, then the lapse rate."""
 
-    def model(theta: np.ndarray, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def model(theta: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         z, lapse = theta[:, :-1] @ predictors, theta[:, -1:]
         p = ndtr(z) if link == "probit" else expit(z)
         density = normal_density(z) if link == "probit" else p * (1 - p)

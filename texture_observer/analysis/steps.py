@@ -57,7 +57,7 @@ def _zero_crossing(level: np.ndarray, decision: np.ndarray) -> float:
 def _from_crossings(
     ratios: np.ndarray, crossings: np.ndarray, low: np.ndarray, high: np.ndarray
 ) -> Estimate:
-    """The least-squares line through the types' crossings, and the extremes their brackets allow."""
+    """The least-squares line through the crossings, and the extremes that the brackets allow."""
     found = np.isfinite(crossings)
     ends = np.array([np.minimum(low, crossings), np.maximum(high, crossings)])[:, found]
 

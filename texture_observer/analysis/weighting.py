@@ -41,7 +41,7 @@ def bin_edges(task: Ensemble) -> np.ndarray:
 def weighting_profile(
     task: Ensemble, offsets: np.ndarray, outcome: np.ndarray, by: str, link: str = "logistic"
 ) -> Profile:
-    """Regress outcomes on the sorted values (by "rank"), or on the sum of the values in each "bin"."""
+    """Regress outcomes on the sorted values (by "rank"), or on their sum in each "bin"."""
     if by == "rank":
         predictors, rows = np.sort(offsets, axis=1), np.isfinite(offsets).all(axis=1)
     else:
@@ -56,7 +56,7 @@ def weighting_profile(
         return profile
     x = np.vstack([predictors[rows][:, used].T / task.span, np.ones(len(outcome))])
     fit = regress(x, outcome, np.ones(1), 0, link)
-    p, jacobian = regression_model(x, link)(fit.parameters, np.arange(1))
+    p, jacobian = regression_model(x, link)(fit.parameters)
     curvature = information(p, jacobian[:, :-1], 1)[0]
     if -fit.log_likelihood[0] < 1 or np.linalg.cond(curvature) > 1e12:
         return profile  # choices without noise, or collinear ranks: the weights have no maximum
@@ -98,7 +98,7 @@ def weighting_tables(
                 weights.append(pd.DataFrame(columns | values))
     right = np.where(trials.level > 0, outcome, 1 - outcome)
     table = pd.DataFrame({"mean": abs(trials.level).round(9), "sd": sd, "accuracy": right})
-    grouped = table.groupby(["mean", "sd"], as_index=False).accuracy
+    grouped = table[trials.level != 0].groupby(["mean", "sd"], as_index=False).accuracy
     return {
         "accuracy": grouped.agg(accuracy="mean", se="sem", trials="size"),
         "weights": pd.concat(weights),

@@ -17,7 +17,9 @@ DesignName = Annotated[str, Argument(metavar="DESIGN", help="A preset's name, or
 Files = Annotated[
     list[Path], Argument(metavar="FILE...", help="CSV, TSV or xlsx files, or folders of them.")
 ]
-Out = Annotated[Path, Option("--out", metavar="DIR", help="The folder to write to.")]
+Out = Annotated[
+    Path, Option("--out", metavar="DIR", file_okay=False, help="The folder to write to.")
+]
 Seed = Annotated[
     int | None, Option(help="Seeds every random step.", show_default="the design's, else 0")
 ]

@@ -93,7 +93,7 @@ def trial_ids(table: Table) -> np.ndarray:
     ids = table.codes("trial")
     distinct = ~pd.Series(ids).duplicated().to_numpy() & (ids != "")
     table.require(distinct, "trial", "is missing or repeated. Each trial needs its own id.")
-    return ids
+    return table.text("trial").to_numpy()
 
 
 def _item_values(table: Table, names: list[str]) -> np.ndarray:
@@ -110,7 +110,7 @@ def _item_values(table: Table, names: list[str]) -> np.ndarray:
 def _two_sides(
     table: Table, sides: tuple[str, ...], values: np.ndarray | None, judge: str
 ) -> dict[str, np.ndarray]:
-    columns = {}
+    columns: dict[str, np.ndarray] = {}
     for i, (own, side) in enumerate(zip(SIDES["left-right"], sides, strict=True)):
         given = {}
         for part in ("n", "mean", "sd") if judge == "sd" else ("n", "mean"):

@@ -43,8 +43,8 @@ def image_trials(task: ImageTable) -> Trials:
     table.require(~training | (trials.level != 0), "level", "has no right answer to train on.")
     if training.all() or not training.any():
         raise InputError(
-            f"{table.path}: column 'training' must be 1 on the trials to learn from, and 0 on those "
-            "to test. Both kinds are needed."
+            f"{table.path}: column 'training' must be 1 on the trials to learn from, and 0 on "
+            "those to test. Both kinds are needed."
         )
     return trials
 

@@ -30,7 +30,7 @@ class Ellipse(Settings):
     kind: Literal["ellipse"]
     color: Color = 1.0
     outline: NonNegativeFloat = 0
-    aspect: float = Field(2, ge=1)
+    aspect: float = Field(default=2, ge=1)
 
 
 class Grating(Settings):
@@ -64,7 +64,7 @@ class Picture(Settings):
     size: tuple[PositiveFloat, PositiveFloat]
     labels: tuple[str, str]
     folder: Path | None = None
-    training_share: float = Field(0.5, gt=0, lt=1)
+    training_share: float = Field(default=0.5, gt=0, lt=1)
 
     def files(self) -> list[tuple[Path, Path]]:
         """The two pictures of each identity, in order of name."""

@@ -27,7 +27,7 @@ class Display(Settings):
     @model_validator(mode="after")
     def _drawable(self) -> Self:
         pixels = self.width * self.height * self.pixels_per_unit**2
-        limits.check(pixels, limits.IMAGE_PIXELS / 2, "pixels in a panel", "Use a smaller one.")
+        limits.check(pixels, limits.IMAGE_PIXELS // 2, "pixels in a panel", "Use a smaller one.")
         if min(self.shape) < 1:
             raise ValueError("the panel is less than a pixel wide. Raise pixels_per_unit.")
         return self
@@ -38,17 +38,17 @@ class Display(Settings):
 
 
 class Training(Settings):
-    ratio: float = Field(2, gt=1)
-    examples: int = Field(48, ge=2, le=10_000)
+    ratio: float = Field(default=2, gt=1)
+    examples: int = Field(default=48, ge=2, le=10_000)
 
 
 class Pooling(Settings):
     kind: Literal["hemifield", "grid", "eccentric"] = "hemifield"
     size: int | Literal["native"] | None = None
-    rows: int = Field(2, ge=1, le=16)
-    columns: int = Field(2, ge=1, le=16)
-    scaling: float = Field(0.5, ge=0.1, le=1)
-    fovea: float = Field(0.125, ge=0.01, lt=0.5)
+    rows: int = Field(default=2, ge=1, le=16)
+    columns: int = Field(default=2, ge=1, le=16)
+    scaling: float = Field(default=0.5, ge=0.1, le=1)
+    fovea: float = Field(default=0.125, ge=0.01, lt=0.5)
 
     @model_validator(mode="after")
     def _sized(self) -> Self:
@@ -88,7 +88,7 @@ class Design(Settings):
     texture: Texture = Texture()
     parameters: dict[str, float] = {}
     responses: dict[str, Any] = {}
-    source: Path | None = Field(None, exclude=True)
+    source: Path | None = Field(default=None, exclude=True)
 
     @field_validator("format")
     @classmethod
@@ -149,7 +149,7 @@ class Design(Settings):
         return [path for path in paths if path]
 
     def replace(self, changes: dict[str, Any]) -> Self:
-        """A validated copy with other values. A key is 'table.key', or just 'key' if that is unique."""
+        """A validated copy with other values. A key is 'table.key', or 'key' if that is unique."""
         data = self.model_dump()
         for key, value in changes.items():
             path = self.full_key(key).split(".")

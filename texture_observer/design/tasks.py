@@ -19,8 +19,8 @@ class Comparison(Settings):
     sides: Literal["left-right", "first-second"] = "left-right"
     set_sizes: list[tuple[PositiveInt, PositiveInt]] = Field(min_length=1)
     larger: PositiveFloat | None = None
-    levels: list[Annotated[float, Field(ge=-20, le=20)]] | None = Field(None, min_length=1)
-    pairs: list[tuple[PositiveFloat, PositiveFloat]] | None = Field(None, min_length=1)
+    levels: list[Annotated[float, Field(ge=-20, le=20)]] | None = Field(default=None, min_length=1)
+    pairs: list[tuple[PositiveFloat, PositiveFloat]] | None = Field(default=None, min_length=1)
     mean: PositiveFloat | None = None
     sd: NonNegativeFloat | None = None
     cv: NonNegativeFloat | None = None
@@ -78,8 +78,8 @@ class Ensemble(Settings):
     boundary: float = 0
     means: list[float] = Field(min_length=2, max_length=32)
     sds: list[PositiveFloat] = Field(min_length=1, max_length=8)
-    prior_above: float = Field(0.5, gt=0, lt=1)
-    modes: list[float] = Field([0], min_length=1, max_length=8)
+    prior_above: float = Field(default=0.5, gt=0, lt=1)
+    modes: list[float] = Field(default=[0], min_length=1, max_length=8)
     standardize: bool = False
     trials: PositiveInt = 1024
     bin_span: PositiveFloat | None = None
@@ -135,12 +135,13 @@ class Ensemble(Settings):
         if np.nanmin(values) < low - 1e-9 or np.nanmax(values) > high + 1e-9:
             raise InputError(
                 f"item values run from {np.nanmin(values):g} to {np.nanmax(values):g}, outside the "
-                f"design's range of {low:g} to {high:g}. Give them in its units, or widen the range."
+                f"design's range of {low:g} to {high:g}. Give them in its units, or widen the "
+                "range."
             )
         return offsets
 
     def density(self, offsets: np.ndarray) -> np.ndarray:
-        """Each condition's density (last axis): Normals truncated to the range, one at each mode."""
+        """Each condition's density (last axis): a truncated Normal at each mode."""
         mean, sd, _ = self.conditions
         low, high = np.array(self.limits) - self.boundary
         total = np.zeros((*offsets.shape, len(mean)))

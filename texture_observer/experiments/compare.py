@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -46,7 +47,7 @@ def compare(
         )
     if not margin > 0:
         raise InputError(f"the margin must be above 0, not {margin:g}.")
-    settings = {
+    settings: dict[str, Any] = {
         "seed": design.seed,
         "lapse": lapse,
         "margin": margin,
@@ -100,7 +101,8 @@ def _compare_shifts(
         )
         if len(bounded) < len(own):
             result.notes.append(
-                f"The tests use the {len(bounded)} of {len(own)} people whose shift has a bounded interval."
+                f"The tests use the {len(bounded)} of {len(own)} people whose shift has a bounded "
+                "interval."
             )
     fits = fits_table(
         fit_all(models, candidates, seen.index, tested, design.seed, jobs), list(tested.labels)

@@ -69,7 +69,7 @@ def compare_weights(
 
 
 def _with_conditions(task: Ensemble, trials: Trials, notes: list[str]) -> Trials:
-    """Give each trial a level and an SD: the file's generating values, or the likeliest condition's."""
+    """Add levels and SDs: the file's generating values, or the likeliest condition's."""
     assert trials.values is not None
     table, offsets = trials.table, task.offsets(trials.values[:, 0])
     mean, sd, probability = task.conditions
@@ -79,9 +79,9 @@ def _with_conditions(task: Ensemble, trials: Trials, notes: list[str]) -> Trials
     expected = np.sqrt(probability @ (mean**2 + sd**2) + np.var(task.modes))
     if not 0.2 < (found := np.sqrt(np.nanmean(offsets**2))) / expected < 2.5:
         raise InputError(
-            f"the items lie about {found:.3g} from the boundary, and the design's about {expected:.3g}. "
-            "Give them in the design's units (orientations as degrees from the reference), and use a "
-            "design with the experiment's means and SDs."
+            f"the items lie about {found:.3g} from the boundary, and the design's about "
+            f"{expected:.3g}. Give them in the design's units (orientations as degrees from the "
+            "reference), and use a design with the experiment's means and SDs."
         )
     columns = {"level": mean[likeliest], "sd": sd[likeliest]}
     if "mean" in table and table["mean"].nunique() <= MOST_CONDITIONS:
@@ -90,7 +90,8 @@ def _with_conditions(task: Ensemble, trials: Trials, notes: list[str]) -> Trials
         columns["level"] = given if relative and task.limits[0] >= 0 else task.offsets(given)
     else:
         notes.append(
-            "The files give no generating mean, so accuracy is scored by each trial's likeliest condition."
+            "The files give no generating mean, so accuracy is scored by each trial's likeliest "
+            "condition."
         )
     if "sd" in table and table.sd.nunique() <= MOST_CONDITIONS:
         del columns["sd"]

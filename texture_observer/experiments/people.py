@@ -57,7 +57,8 @@ def screen(responses: Responses, level: np.ndarray) -> tuple[Responses, dict[str
         elif _swapped_keys(own, responses.trials[rows].count_ratio, choices):
             unusable[name] = (
                 f"only {accuracy(own, choices):.0%} right, far below chance. Are the keys for "
-                f"{answers[0]} and {answers[1]} swapped? If so, exchange them with --map keys.{answers[0]}=…"
+                f"{answers[0]} and {answers[1]} swapped? If so, exchange them with --map "
+                f"keys.{answers[0]}=…"
             )
     kept = ~responses.labels.participant.isin(unusable).to_numpy()
     if not kept.any():
@@ -71,7 +72,7 @@ def screening_notes(unusable: dict[str, str]) -> list[str]:
 
 
 def _swapped_keys(level: np.ndarray, count_ratio: np.ndarray, choices: np.ndarray) -> bool:
-    """Significantly below chance, and not just through a strong bias: choices fall with the level."""
+    """Significantly below chance, and not just by a strong bias: choices fall with the level."""
     count = np.count_nonzero(level)
     right = np.sum((level != 0) & ((level > 0) == (choices == 1)))
     if right == count or betainc(count - right, right + 1, 0.5) >= 0.005:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import product
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -58,7 +58,7 @@ class Population:
     def simulate(
         self, rng: np.random.Generator, people: int, count: int
     ) -> tuple[np.ndarray, np.ndarray]:
-        """The trial (people, count) that each person gets, from shuffled passes, and their choice."""
+        """The trials (people, count) that people get, in shuffled passes, and their choices."""
         total = len(self.trials)
         order = rng.permuted(np.tile(np.arange(total), (people, -(-count // total), 1)), axis=2)
         rows = order.reshape(people, -1)[:, :count]
@@ -93,7 +93,8 @@ def power(
     design = load_design(design)
     if not (noise > 0 and 0 <= lapse < 1 and spread >= 0 and runs >= 1):
         raise InputError(
-            "noise must be above 0, lapse from 0 to below 1, spread at least 0, and runs at least 1."
+            "noise must be above 0, lapse from 0 to below 1, spread at least 0, and runs at least "
+            "1."
         )
     if min(people, default=0) < 2 or min(trials, default=0) < 10:
         raise InputError("simulate at least 2 people and 10 trials each.")
@@ -141,10 +142,16 @@ def power(
         ),
         "simulated": _simulated_table(design, populations[0], *sizes[len(sizes) // 2]),
     }
-    settings = {"seed": design.seed, "noise": noise, "lapse": lapse, "spread": spread, "runs": runs}
+    settings: dict[str, Any] = {
+        "seed": design.seed,
+        "noise": noise,
+        "lapse": lapse,
+        "spread": spread,
+        "runs": runs,
+    }
     settings |= {"observers": {m.name: m.parameters for m in models}, "device": device}
     name = models[0].name
-    conclusion = f"People are simulated from {name}. With this noise their expected shift is {shifts[name]:.3f}."
+    conclusion = f"People are simulated from {name}. Their expected shift is {shifts[name]:.3f}."
     return Result(
         "power", design, settings, tables, observer_notes(models), conclusion, inputs=design.inputs
     )

@@ -11,7 +11,13 @@ from ..observers import EfficientObserver, answer
 from .claims import HUMAN_RANGE, check_claims
 from .displays import example_displays
 from .efficient_coding import adaptation_tables, encoding_tables, unimodal_tables
-from .observing import analyze_answers, held_out_trials, is_noiseless, observer_notes, trained_observers
+from .observing import (
+    analyze_answers,
+    held_out_trials,
+    is_noiseless,
+    observer_notes,
+    trained_observers,
+)
 from .result import Result
 
 

@@ -40,8 +40,9 @@ class StimuliSeen:
         note = "Observers answered the displays that people saw."
         if trials.x is None:
             note = (
-                "Observers answered the item values that people saw. The files give no positions, so "
-                "texture observers saw each trial in one random arrangement of the design's layout."
+                "Observers answered the item values that people saw. The files give no positions, "
+                "so texture observers saw each trial in one random arrangement of the design's "
+                "layout."
             )
         return cls(trials[first], 1, index, note)
 
@@ -62,7 +63,8 @@ class StimuliSeen:
             ) from error
         note = (
             "The files give only counts and means, so each observer is averaged over "
-            f"{MATCHING_DISPLAYS} matching displays from the design for each of the {len(first)} conditions."
+            f"{MATCHING_DISPLAYS} matching displays from the design for each of the {len(first)} "
+            "conditions."
         )
         return cls(displays, MATCHING_DISPLAYS, index, note)
 

@@ -1,6 +1,7 @@
 """Trials to texture features, measured once for all the observers that read them."""
 
 import math
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -40,7 +41,7 @@ class Extractor:
         pyramid = Pyramid(settings.scales, settings.orientations, settings.neighborhood)
         self.design, self._engine = design, Engine(pyramid, "lum", device, jobs)
         self._latest: dict[str, tuple[Trials, Features]] = {}
-        self._seen: dict[bool, set[int]] = {True: set(), False: set()}
+        self._seen: dict[str, dict[bool, set[int]]] = defaultdict(lambda: defaultdict(set))
         self._shape: tuple[int, ...] | None = None
 
     def require(self, subset: str) -> None:
@@ -61,7 +62,7 @@ class Extractor:
     @property
     def leaked_images(self) -> int:
         """How many distinct images were seen both in training and in testing."""
-        return len(self._seen[True] & self._seen[False])
+        return max((len(seen[True] & seen[False]) for seen in self._seen.values()), default=0)
 
     def _extract(self, trials: Trials, engine: Engine, training: bool) -> Features:
         panels = Panels(self.design)
@@ -70,7 +71,9 @@ class Extractor:
         index = np.array([[distinct[panel] for panel in row] for row in rows])
         statistics = self._measure(panels, list(distinct), engine)
         shown = np.unique(index if self.design.two_sided else index[:, 0])
-        self._seen[training] |= {hash(statistics[i, :, :16].tobytes()) for i in shown}
+        self._seen[engine.subset][training] |= {
+            hash(statistics[i, :, :16].tobytes()) for i in shown
+        }
 
         values = statistics[index[:, 0]]
         if index.shape[1] == 2:
@@ -100,8 +103,8 @@ class Extractor:
             levels = panels.levels(panel, data)
             if levels.shape != shape:
                 raise InputError(
-                    f"{panel.source!s}: {levels.shape[0]}×{levels.shape[1]} pixels an ensemble, but "
-                    f"others have {shape[0]}×{shape[1]}. Save all displays at one size."
+                    f"{panel.source!s}: {levels.shape[0]}×{levels.shape[1]} pixels an ensemble, "
+                    f"but others have {shape[0]}×{shape[1]}. Save all displays at one size."
                 )
             return pool(levels, pooling, panel.fixation, panels.background, multiple)
 
@@ -109,7 +112,7 @@ class Extractor:
             keys, images = [], []
             for panel in (wanted[i] for i in batch):
                 data = read_bytes(panel.source) if isinstance(panel.source, Path) else None
-                keys.append(cache and data and cache.key(data, *panel[1:]))
+                keys.append(cache.key(data, *panel[1:]) if cache and data else None)
                 images.append(regions(panel, data))
             statistics[batch] = engine.measure(np.concatenate(images)).reshape(-1, *size[1:])
             for i, key in zip(batch, keys, strict=True):

@@ -39,7 +39,7 @@ def measure_files(
     device: str = "cpu",
     jobs: int | None = None,
 ) -> FileStatistics:
-    """Measure image files, or folders of them. Transparent parts show the gray `background` (0–1)."""
+    """Measure image files, or folders of them. Transparency shows the gray `background` (0–1)."""
     pyramid = Pyramid(scales, orientations, neighborhood)
     shapes, engine = pyramid.shapes(subset), Engine(pyramid, subset, device, jobs)
     files = [file for path in paths for file in _images_in(Path(path))]

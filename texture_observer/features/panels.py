@@ -40,7 +40,8 @@ class Panels:
         if task and np.nanmax(trials.values) > 1.25 * task.bounds[1]:
             raise InputError(
                 f"an item of size {np.nanmax(trials.values):g} is far above {self.design.name}'s "
-                f"largest, {task.bounds[1]:g}. Give sizes in the design's units, or change its bounds."
+                f"largest, {task.bounds[1]:g}. Give sizes in the design's units, or change its "
+                "bounds."
             )
         trials = place(self.design, trials)
         sides = [(trials, 0), (trials, 1)]

@@ -5,6 +5,7 @@ observer may have on a trial, in units of their root mean square.
 """
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Self
 
 import numpy as np
@@ -74,7 +75,7 @@ def noisy_probability(decision: np.ndarray, noise: float, lapse: float) -> np.nd
 def fit_decision_noise(
     candidates: Candidates, stimulus: np.ndarray, choices: np.ndarray, seed: int = 0
 ) -> Fit:
-    """Fit choices, where `stimulus` indexes each trial's decision values; cross-validate in 5 folds."""
+    """Fit choices, and cross-validate. `stimulus` indexes each trial's decision values."""
     fold = np.empty(len(choices), int)
     fold[np.lexsort((np.random.default_rng(seed).random(len(fold)), stimulus))] = (
         np.arange(len(fold)) % FOLDS
@@ -95,9 +96,7 @@ def fit_decision_noise(
 
     start, prior = np.tile(PRIOR_MEAN, (FOLDS + 1, 1)), (PRIOR_MEAN, precision)
     fits = [
-        maximize(
-            lambda theta, _, d=d: model(theta, d), start, successes, totals, BOUNDS, prior, 1e-5
-        )  # type: ignore[misc]
+        maximize(partial(model, samples=d), start, successes, totals, BOUNDS, prior, 1e-5)
         for d in candidates.samples
     ]
     chosen = np.argmax([fit.log_likelihood for fit in fits], axis=0)  # by the training trials alone

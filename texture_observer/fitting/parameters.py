@@ -34,7 +34,7 @@ def fit_observer(observer: Observer, trials: Trials, choices: np.ndarray) -> Fit
         values = np.where(logged, np.exp(theta), theta)
         return observer.with_parameters(**dict(zip(free, values, strict=False))).predict(trials)
 
-    def model(thetas: np.ndarray, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def model(thetas: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         p = np.array([predict(theta) for theta in thetas])
         jacobian, lapse = np.empty((*thetas.shape, len(trials))), thetas[:, -1:]
         for row, i in np.ndindex(len(thetas), len(free)):
@@ -56,7 +56,7 @@ def fit_observer(observer: Observer, trials: Trials, choices: np.ndarray) -> Fit
     starts = np.array([points[0] for points in scans] if len(scans) > 1 else scans[0][:2])
     fits = maximize(model, starts, choices, np.ones(1), (low, high), tolerance=2e-3)
     best = fits.log_likelihood.argmax()
-    curvature = information(*model(fits.parameters[[best]], np.arange(1)), 1)[0]
+    curvature = information(*model(fits.parameters[[best]]), 1)[0]
     intervals, notes = wald_intervals(
         [*free, "lapse"], fits.parameters[best], curvature, (low, high), logged
     )

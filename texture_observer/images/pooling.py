@@ -25,7 +25,7 @@ class Region(NamedTuple):
 
 
 def pooling_regions(pooling: Pooling, shape: tuple[int, ...], fixation: float) -> list[Region]:
-    """The regions of a panel. `fixation` is at its left edge (0), center (0.5) or right edge (1)."""
+    """A panel's regions. `fixation` is at its left edge (0), center (0.5) or right edge (1)."""
     height, width = shape
     if pooling.kind == "hemifield":
         return [Region(width / 2, height / 2, width, height, "none")]

@@ -85,7 +85,7 @@ def _flatten(image: Image.Image, background: float) -> np.ndarray:
         levels[pixels == image.info.get("transparency", -1)] = background
         return levels
     if not image.has_transparency_data:
-        return gray(np.atleast_3d(image if image.mode == "L" else image.convert("RGB")))
+        return gray(np.atleast_3d(np.asarray(image if image.mode == "L" else image.convert("RGB"))))
     pixels = np.asarray(image.convert("RGBA"))
     opacity = pixels[..., 3] / np.float32(255)
     return gray(pixels[..., :3]) * opacity + np.float32(background) * (1 - opacity)

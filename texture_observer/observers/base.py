@@ -100,8 +100,8 @@ class Observer(ABC):
             raise self.refuse("it needs each item's value, which the trials don't list")
         if trials.values.shape[1] != 1 + self.design.two_sided:
             raise InputError(
-                f"{self.design.name} shows {1 + self.design.two_sided} ensemble(s) a trial, but these "
-                f"trials have {trials.values.shape[1]}."
+                f"{self.design.name} shows {1 + self.design.two_sided} ensemble(s) a trial, but "
+                f"these trials have {trials.values.shape[1]}."
             )
         return trials.values
 

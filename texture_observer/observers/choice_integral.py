@@ -8,6 +8,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from .. import limits
 from .base import Answers
 from .interpolation import locate, lookup
 
@@ -52,6 +53,8 @@ def integrate_choices(
     offsets = np.sort(offsets, axis=1)
     counts, answers = np.isfinite(offsets).sum(axis=1), np.empty((2, len(offsets)))
     for count in np.unique(counts):
+        size = count * basis.size
+        limits.check(size, limits.FEATURE_VALUES, "table entries", "Use fewer items or conditions.")
         table = np.empty((count * len(basis) + 1, len(order), DRAWS), np.float32)
         for i, ranks in enumerate(noise_ranks(count)):
             basis.take(ranks, axis=2, out=table[i * len(basis) : (i + 1) * len(basis)], mode="clip")

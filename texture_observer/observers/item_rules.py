@@ -1,4 +1,4 @@
-"""Observers that compute one summary of each ensemble's items, and compare the two as a log ratio."""
+"""Observers that summarize each ensemble's items, and compare the two as a log ratio."""
 
 from abc import abstractmethod
 from functools import lru_cache

@@ -14,7 +14,7 @@ GAIN = Parameter(10, 0.1, 1000)
 
 
 class LateNoiseObserver(BoundaryObserver):
-    """Estimates the mean, in units of a quarter of the feature's range, then adds logistic noise."""
+    """Estimates the mean, in quarters of the feature's range, then adds logistic noise."""
 
     @abstractmethod
     def estimate(self, offsets: np.ndarray) -> np.ndarray: ...

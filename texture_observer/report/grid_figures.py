@@ -27,7 +27,7 @@ def sweep_figure(sweep: pd.DataFrame, keys: list[str]) -> Figure:
     for ax, measure in zip(axes, measures, strict=True):
         for source, offset, style in zip(sources, offsets, series_styles(), strict=False):
             own = (sweep.source == source).to_numpy()
-            ax.plot(sweep[measure][own], y[own] + offset, ls="", label=source, **style)  # type: ignore[arg-type]
+            ax.plot(sweep[measure][own], y[own] + offset, ls="", label=source, **style)
             if measure == "shift":
                 ax.hlines(y[own] + offset, sweep.low[own], sweep.high[own], style["color"], lw=0.8)
         if measure == "shift":
@@ -48,7 +48,7 @@ def power_figure(power: pd.DataFrame) -> Figure:
     figure, axes = panels(len(rivals))
     for ax, (name, own) in zip(axes, rivals, strict=True):
         for (trials, line), style in zip(own.groupby("trials"), series_styles(), strict=False):
-            ax.errorbar(line.people, line.power, line.se, label=f"{trials} trials", **style)  # type: ignore[arg-type]
+            ax.errorbar(line.people, line.power, line.se, label=f"{trials} trials", **style)
         ax.axhline(0.8, c="0.8", lw=0.6, zorder=0)
         title = f"against {name}" + (
             "" if name == "no shift" else f" ({own['shift'].iloc[0]:z.2f})"

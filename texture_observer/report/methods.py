@@ -44,7 +44,8 @@ def _stimuli(design: Design) -> Iterator[str]:
             yield f"{task.bounds[0]:g} and {task.bounds[1]:g}."
     elif ensemble := design.ensemble:
         yield f"The design has {ensemble.trials} trials of {ensemble.count} items, with means of"
-        yield f"{_list(ensemble.means)} from a boundary at {ensemble.boundary:g}, and SDs of {_list(ensemble.sds)}."
+        yield f"{_list(ensemble.means)} from a boundary at {ensemble.boundary:g}, and SDs of"
+        yield f"{_list(ensemble.sds)}."
         if len(ensemble.modes) > 1:
             yield f"Each item came from a mode at {_list(ensemble.modes)} from the mean."
         yield (
@@ -54,7 +55,8 @@ def _stimuli(design: Design) -> Iterator[str]:
         )
         yield f"The mean was above the boundary with probability {ensemble.prior_above:g}."
     elif design.images:
-        yield f"The displays are the images listed in {design.images.table.name}, converted to gray."
+        yield f"The displays are the images listed in {design.images.table.name}, converted to"
+        yield "gray."
     if design.items and design.layout:
         height, width = design.display.shape
         yield f"Each panel was {width} × {height} pixels, with {design.items.kind} items on a"
@@ -67,7 +69,8 @@ def _texture(design: Design) -> Iterator[str]:
     regions = {
         "hemifield": "one pooling region",
         "grid": f"a {pooling.rows} × {pooling.columns} grid of windowed pooling regions",
-        "eccentric": f"overlapping round pooling regions, {pooling.scaling:g} times their eccentricity wide",
+        "eccentric": f"overlapping round pooling regions, {pooling.scaling:g} times their "
+        "eccentricity wide",
     }[pooling.kind]
     yield f"For the texture observers each ensemble was covered by {regions},"
     yield "at its native size." if size == "native" else f"scaled to fit {size} × {size} pixels."
@@ -83,7 +86,8 @@ def _texture(design: Design) -> Iterator[str]:
     else:
         yield "of the display."
     if design.comparison:
-        yield f"It learned from trials with equal set sizes and a {design.training.ratio:g}:1 ratio, none of which was tested."
+        yield f"It learned from trials with equal set sizes and a {design.training.ratio:g}:1"
+        yield "ratio, none of which was tested."
     elif design.ensemble:
         yield f"It learned from {design.training.examples} separate trials at the easiest means."
     else:
@@ -94,26 +98,33 @@ def _analysis(result: Result) -> Iterator[str]:
     settings, tables = result.settings, result.tables
     if result.design and result.design.ensemble:
         yield f"Weights are from a {settings.get('link', 'logistic')} regression of choices or"
-        yield "probabilities on the sorted values (by rank), or on the sum of the values in each of 8"
+        yield "probabilities on the sorted values (by rank), or on the sum of the values in each"
+        yield "of 8"
         yield "bins. The contrast is the mean weight of the middle half minus that of the rest."
     else:
-        yield "Shifts are b2/b1 in P = λ/2 + (1 − λ)·Φ(b0 + b1·level + b2·log₂ count ratio), fitted by"
+        yield "Shifts are b2/b1 in P = λ/2 + (1 − λ)·Φ(b0 + b1·level + b2·log₂ count ratio),"
+        yield "fitted by"
         yield "maximum likelihood; the side preference is b0/b1."
         if result.command in ("psychometric", "compare"):
             yield "People's lapse rate λ was " + (
                 "fitted." if settings["lapse"] is None else f"fixed at {settings['lapse']:g}."
             )
-            yield f"A person's 95% interval is from {RESAMPLES} parametric bootstrap samples. The group"
+            yield f"A person's 95% interval is from {RESAMPLES} parametric bootstrap samples. The"
+            yield "group"
             yield "is the pooled fit, with a bootstrap over people."
         if result.command in ("run", "compare", "sweep"):
-            yield "Observers have no lapses, and their intervals are from a bootstrap over displays."
-            yield "Where choices are a step, the tested levels only bracket the shift, and its value is"
+            yield "Observers have no lapses, and their intervals are from a bootstrap over"
+            yield "displays."
+            yield "Where choices are a step, the tested levels only bracket the shift, and its"
+            yield "value is"
             yield "where the mean decision value crosses zero."
     if "fits" in tables:
         yield "Each observer was fitted to each person by maximum likelihood, with Wald intervals."
         if "cv_log_likelihood" in tables["fits"]:
-            yield "An observer without noise of its own was given only decision noise, a side preference"
-            yield "and lapses (and its k, if it has one). Cross-validation had 5 folds within each person."
+            yield "An observer without noise of its own was given only decision noise, a side"
+            yield "preference"
+            yield "and lapses (and its k, if it has one). Cross-validation had 5 folds within"
+            yield "each person."
     if "power" in tables:
         yield f"Each point is {settings['runs']} simulated experiments, with decision noise of"
         yield f"{settings['noise']:g}, a lapse rate of {settings['lapse']:g}, and an SD of"

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +14,7 @@ MANIFEST = "result.json"
 
 
 def write_result(result: Result, folder: str | Path) -> Path:
-    """Write every table as CSV, the figures as PDF and PNG, and report.html, whose path is returned."""
+    """Write the tables as CSV, the figures as PDF and PNG, and report.html. Returns its path."""
     from .pages import write_report
 
     folder = Path(folder)
@@ -29,13 +29,14 @@ def write_result(result: Result, folder: str | Path) -> Path:
 def result_folder(
     folder: Path, provenance: dict[str, Any], inputs: Iterable[Path]
 ) -> Iterator[Path]:
-    """Stage a result. It replaces an earlier one in the folder whole, and touches no other file."""
+    """Stage a result. It replaces an earlier one of the same command whole."""
     earlier, name = [], "stimuli.json" if provenance["command"] == "stimuli" else MANIFEST
-    try:
-        listed = (folder / file for file in json.loads((folder / name).read_text("utf-8"))["files"])
-        earlier = [file for file in listed if file.resolve().is_relative_to(folder.resolve())]
-    except (OSError, ValueError, KeyError, TypeError):
-        pass
+    with suppress(OSError, ValueError, KeyError, TypeError):
+        before = json.loads((folder / name).read_text("utf-8"))
+        listed = before["files"] if before["command"] == provenance["command"] else []
+        earlier = [
+            folder / f for f in listed if (folder / f).resolve().is_relative_to(folder.resolve())
+        ]
     with staged_folder(folder, inputs, earlier) as stage:
         yield stage
         files = sorted(p.relative_to(stage).as_posix() for p in stage.rglob("*") if p.is_file())

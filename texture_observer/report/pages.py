@@ -17,9 +17,9 @@ TITLES = {
 }
 MOST_PANELS = 12
 DEPENDENCE = (
-    "The texture observer's shift depends on choices that the paper doesn't discuss: the size of the "
-    "pooling regions, the scaling of the features and the set of statistics can each move it far from "
-    "the value here, even past zero (see docs/robustness.md)."
+    "The texture observer's shift depends on choices that the paper doesn't discuss: the size of "
+    "the pooling regions, the scaling of the features and the set of statistics can each move it "
+    "far from the value here, even past zero (see docs/robustness.md)."
 )
 
 
@@ -64,7 +64,8 @@ def _axis_labels(result: Result) -> tuple[str, str]:
     if design and not design.two_sided:
         return "Mean − boundary" if design.ensemble else "Level", "P(above)"
     one, other = result.settings.get("sides") or (task.sides if task else "left-right").split("-")
-    judged = "SD" if task and task.judge == "sd" else "mean"
+    pictures = design and design.items and design.items.kind == "picture"
+    judged = "SD" if task and task.judge == "sd" else "share" if pictures else "mean"
     level = "Level" if design and design.images else f"log₂({one} {judged} / {other} {judged})"
     return level, f"P(choose {one})"
 
@@ -77,7 +78,7 @@ def _curves(page: Page, result: Result) -> None:
     others = list(sources.source.drop(people.index))
     fitted = people[people.isin(curves.source[curves.method != "none"])]
     page.heading("Psychometric curves")
-    caption = "Open diamonds mark each trial type's PSE. Steps are drawn through their points, with no fitted slope."
+    caption = "Open diamonds mark the PSEs. Steps have no fitted slope, so their points are joined."
     for name, shown in ("curves", others), ("participants", list(fitted[:MOST_PANELS])):
         if shown:
             figure = shift_figures.curves_figure(
@@ -103,8 +104,8 @@ def _shifts(page: Page, result: Result) -> None:
         caption = "A positive shift means that the more numerous side looks larger."
         if human:
             caption += (
-                f" The human range, {human[0]}–{human[1]}, is derived from the paper's t values. It is not"
-                " a measurement, and no test is run against it."
+                f" The human range, {human[0]}–{human[1]}, is derived from the paper's t values. "
+                "It is not a measurement, and no test is run against it."
             )
         page.figure(shift_figures.shifts_figure(shifts, human), "shifts", caption)
     shifts = shifts.drop(columns=["preference_low", "preference_high", "deviance", "deviance_p"])
@@ -119,8 +120,8 @@ def _shifts(page: Page, result: Result) -> None:
     if "tests" in result.tables:
         page.table(
             result["tests"],
-            "People's shifts minus each observer's. p is the t test of a difference; p equivalence is "
-            "the TOST. Only a small p equivalence shows agreement.",
+            "People's shifts minus each observer's. p is the t test of a difference; p "
+            "equivalence is the TOST. Only a small p equivalence shows agreement.",
         )
 
 

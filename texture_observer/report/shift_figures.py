@@ -45,7 +45,7 @@ def displays_figure(displays: list[Display], regions: bool) -> Figure:
 
 
 def plot_curves(ax: Axes, curves: pd.DataFrame, proportions: pd.DataFrame, styles: dict) -> None:
-    """One source's curves. Steps are drawn through their points, since they have no fitted slope."""
+    """One source's curves. Steps have no fitted slope, and are drawn through their points."""
     for curve in curves[curves.type.isin(styles)].itertuples():
         points, style = proportions[proportions.type == curve.type], styles[curve.type]
         fitted = np.isfinite(curve.threshold)
@@ -103,7 +103,7 @@ def shifts_figure(shifts: pd.DataFrame, human_range: tuple[float, float] | None 
     for y, row in enumerate(rows.itertuples()):
         color = COLORS[0] if getattr(row, "kind", "observer") == "observer" else "black"
         fit, reach = row.method == "fit", np.clip([row.low, row.high], low - 1, high + 1)
-        look = (
+        look: dict = (
             {"lw": 1.2, "label": "95% interval"}
             if fit
             else {"lw": 6, "alpha": 0.3, "label": "bracket"}

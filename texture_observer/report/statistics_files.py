@@ -22,18 +22,18 @@ def write_statistics(measured: FileStatistics, path: str | Path) -> None:
     """.npz and .mat hold each family, `vector` and `names`; .csv has a row for each image."""
     path, statistics = Path(path), measured.statistics
     check_statistics_path(path)
-    labels = {"file": list(map(str, measured.paths)), "note": measured.notes}
+    labels = {"image": list(map(str, measured.paths)), "note": measured.notes}
     settings = asdict(measured.pyramid) | {"version": version("texture-observer")}
     with staged_file(path, measured.inputs) as stage:
         if path.suffix.lower() == ".csv":
             entries = pd.DataFrame(statistics.entries, columns=statistics.entry_names)
             write_table(pd.concat([pd.DataFrame(labels), entries], axis=1), stage)
             return
-        texts = labels | {"names": statistics.names}
+        texts: dict[str, Any] = labels | {"names": statistics.names}
         arrays: dict[str, Any] = {**statistics, "vector": statistics.vector, **settings}
         with stage.open("wb") as file:
             if path.suffix.lower() == ".npz":
-                np.savez(file, **arrays | texts)
+                np.savez(file, **arrays, **texts)
             else:
                 from scipy.io import savemat
 

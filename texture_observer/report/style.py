@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 COLORS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#555555")
 """Okabe and Ito's colorblind-safe palette. Markers tell the series apart too."""
 MARKERS = "os^vDP<>X"
-STYLE = {
+STYLE: dict = {
     "font.size": 8,
     "axes.titlesize": 9,
     "axes.spines.top": False,
@@ -33,7 +33,7 @@ def paper_style() -> Iterator[None]:
         yield
 
 
-def series_styles() -> Iterator[dict[str, str]]:
+def series_styles() -> Iterator[dict]:
     return ({"color": c, "marker": m} for c, m in zip(cycle(COLORS), cycle(MARKERS)))
 
 
@@ -51,7 +51,9 @@ def panels(
 
 def legend_below(figure: Figure, title: str | None = None, columns: int = 6) -> None:
     """One legend for the series of all panels."""
-    entries = {h.get_label(): h for ax in figure.axes for h in ax.get_legend_handles_labels()[0]}
+    entries = {
+        str(h.get_label()): h for ax in figure.axes for h in ax.get_legend_handles_labels()[0]
+    }
     if len(entries) > 1:
         figure.legend(
             entries.values(), entries, loc="outside lower center", ncols=columns, title=title

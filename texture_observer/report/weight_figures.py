@@ -1,5 +1,7 @@
 """Figures of accuracy, weighting profiles and the efficient observer."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -12,10 +14,10 @@ GROUP = "group"
 X_LABELS = {"rank": "Item rank", "bin": "Value − boundary"}
 
 
-def plot_weights(ax: Axes, weights: pd.DataFrame, by: str, **style: object) -> None:
+def plot_weights(ax: Axes, weights: pd.DataFrame, by: str, **style: Any) -> None:
     """One source's profile, with its standard errors."""
     own = weights[weights.by == by]
-    ax.errorbar(own.center, own.weight, own.se, elinewidth=0.7, **style)  # type: ignore[arg-type]
+    ax.errorbar(own.center, own.weight, own.se, elinewidth=0.7, **style)
     ax.set(xlabel=X_LABELS[by], ylabel="Weight")
     ax.xaxis.set_major_locator(MaxNLocator(5, symmetric=by == "bin", integer=by == "rank"))
     ax.axhline(0, c="0.85", lw=0.6, zorder=0)
@@ -29,7 +31,7 @@ def plot_accuracy(ax: Axes, accuracy: pd.DataFrame, people: pd.DataFrame | None 
         ax.plot(own["mean"], own.accuracy, c=style["color"], marker=marker, label=f"SD {sd:g}")
         if people is not None:
             seen = people[people.sd == sd]
-            ax.errorbar(seen["mean"], seen.accuracy, seen.se, ls="", mfc="white", ms=4.5, **style)  # type: ignore[arg-type]
+            ax.errorbar(seen["mean"], seen.accuracy, seen.se, ls="", mfc="white", ms=4.5, **style)
     ax.set(xlabel="|Mean − boundary|", ylabel="Accuracy")
     ax.xaxis.set_major_locator(MaxNLocator(4))
 

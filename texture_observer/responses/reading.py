@@ -57,7 +57,7 @@ def read_responses(
     reader = _Reader(mapping, design, Path(trials) if trials else None, by)
     files = _find([paths] if isinstance(paths, str | Path) else paths, reader.shown_path)
     stems = Counter(file.stem for file in files)
-    parts, seen, total = [], dict[tuple[bytes, ...], Path](), 0
+    parts, seen, total = list[Responses](), dict[tuple[bytes, ...], Path](), 0
     for file in track(files, "Reading", len(files)):
         part = reader.read(file, file.stem if stems[file.stem] == 1 else _long_name(file, files))
         content = pd.concat([part.labels.participant, part.trials.table], axis=1)
@@ -178,7 +178,7 @@ class _Reader:
         return Responses(trials, choices, pd.DataFrame(labels), left_out, [path], sides)
 
     def _trials(self, table: Table) -> Trials:
-        """A table with `draw` comes from trials.csv, whose `training` marks the observers' training."""
+        """Only in a table from trials.csv, which has `draw`, is `training` the observers'."""
         trials = trials_from_table(table, self.judge)
         if _only_sds_differ(table, trials):
             trials = trials_from_table(table, "sd")
@@ -187,7 +187,7 @@ class _Reader:
         return trials
 
     def _joined(self, table: Table, shown: Trials) -> Trials:
-        rows = pd.Index(shown.table.trial.astype(str)).get_indexer(table.codes("trial"))
+        rows = pd.Index(shown.table.trial.map(code)).get_indexer(table.codes("trial"))
         table.require(rows >= 0, "trial", "is not a trial of the table that it is joined to.")
         return shown[rows]
 

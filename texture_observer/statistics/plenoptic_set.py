@@ -21,8 +21,8 @@ def plenoptic_model(height: int, width: int, pyramid: Pyramid, device: torch.dev
     pyramid.check_size(height, width)
     if min(height, width) < smallest_side(pyramid):
         raise InputError(
-            f"plenoptic's model needs {smallest_side(pyramid)} pixels a side at these settings, not "
-            f"{height}×{width}. Use fewer --scales or a smaller --neighborhood."
+            f"plenoptic's model needs {smallest_side(pyramid)} pixels a side at these settings, "
+            f"not {height}×{width}. Use fewer --scales or a smaller --neighborhood."
         )
     settings = pyramid.scales, pyramid.orientations, pyramid.neighborhood
     return plenoptic.models.PortillaSimoncelli((height, width), *settings).to(device)
@@ -34,8 +34,8 @@ def measure_with_plenoptic(levels: Tensor, pyramid: Pyramid) -> Tensor:
     values = torch.cat([model(part[:, None] / 255)[:, 0] for part in levels.split(4)])
     if not values.isfinite().all():
         raise InputError(
-            "plenoptic's statistics are undefined for a blank image or region, and for one that has "
-            "only straight edges of one orientation. They divide by a variance of 0."
+            "plenoptic's statistics are undefined for a blank image or region, and for one that "
+            "has only straight edges of one orientation. They divide by a variance of 0."
         )
     return values
 

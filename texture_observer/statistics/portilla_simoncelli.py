@@ -11,7 +11,7 @@ from torch import Tensor
 
 from .filters import Filters, filters_for
 from .layout import Pyramid
-from .transforms import autocovariance, halve, inverse, mean_products, transpose_into
+from .transforms import autocovariance, halve, inverse, mean_products, transposed
 
 Families = dict[str, Tensor]
 PIXELS = (-2, -1)
@@ -27,7 +27,7 @@ def measure(images: Tensor, pyramid: Pyramid, subset: str) -> Families:
     out = {name: images.new_zeros(n, *shape) for name, shape in pyramid.shapes(subset).items()}
     spectrum = images.new_empty((n, width // 2 + 1, height), dtype=torch.complex64)
     for rows, part in _chunks(out, height * width):
-        transpose_into(spectrum[rows], torch.fft.rfft2(_pixel_statistics(images[rows], part)))
+        spectrum[rows] = transposed(torch.fft.rfft2(_pixel_statistics(images[rows], part)))
     for s in range(pyramid.scales + 1):
         filters = filters_for(height >> s, width >> s, pyramid, images.device)
         for rows, part in _chunks(out, filters.height * filters.width):
@@ -78,8 +78,7 @@ def _lowpass_statistics(spectrum: Tensor, filters: Filters, s: int, out: Familie
     defined = second > 1e-6 * out["pixelStats"][:, 1]
     out["pixelLPStats"][:, s] = _skew_kurtosis(second, third, fourth, defined)
     if "autoCorrReal" in out:
-        lowpass = spectrum[:, :-1] * filters.lowpass
-        lowpass = transpose_into(lowpass.new_empty(lowpass.mT.shape), lowpass)
+        lowpass = transposed(spectrum[:, :-1] * filters.lowpass)
         out["autoCorrReal"][..., s] = autocovariance(lowpass, filters)
 
 

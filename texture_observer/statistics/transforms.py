@@ -10,26 +10,22 @@ from .filters import Filters
 TILE = 32
 
 
-def transpose_into(target: Tensor, source: Tensor) -> Tensor:
-    """Copy the transpose of `source` to the first columns of `target`.
+def transposed(source: Tensor, padding: int = 0) -> Tensor:
+    """A contiguous transpose of the last two axes, with `padding` columns of zeros added.
 
-    Rows that are a power of two apart evict each other from a CPU's cache unless few are read at once.
+    It is copied in tiles, since rows a power of two apart evict each other from a CPU's cache.
     """
-    columns, length = source.shape[-2:]
-    tile = TILE if length % 256 == 0 and source.is_cpu else columns
-    for start in range(0, columns, tile):
-        stop = min(start + tile, columns)
-        target[..., start:stop].copy_(source[..., start:stop, :].mT)
-    return target
+    view = source.mT
+    tiles = view.split(TILE, -1) if view.shape[-2] % 256 == 0 and view.is_cpu else (view,)
+    zeros = source.new_zeros(()).expand(*view.shape[:-1], padding)
+    return torch.cat([*tiles, zeros], dim=-1)
 
 
 def inverse(spectrum: Tensor, gain: Tensor, width: int) -> Tensor:
     """The real images of filtered spectra. Columns beyond the filter's end are not transformed."""
     kept = gain.shape[-2]
-    columns = torch.fft.ifft(spectrum[..., :kept, :] * gain, norm="forward")
-    rows = columns.new_empty((*columns.shape[:-2], columns.shape[-1], width // 2 + 1))
-    rows[..., kept:] = 0
-    return torch.fft.irfft(transpose_into(rows, columns), n=width, norm="forward")
+    columns = torch.fft.ifft(spectrum.narrow(-2, 0, kept) * gain, norm="forward")
+    return torch.fft.irfft(transposed(columns, width // 2 + 1 - kept), n=width, norm="forward")
 
 
 def halve(spectrum: Tensor) -> Tensor:

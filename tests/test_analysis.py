@@ -1,0 +1,123 @@
+import numpy as np
+import pytest
+import statsmodels.api as sm
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.optimize import minimize
+from scipy.special import expit
+from scipy.stats import norm, ttest_1samp
+from statsmodels.stats.weightstats import DescrStatsW
+
+import texture_observer as tob
+from texture_observer.analysis import shift_tests, weighting_tables
+
+LEVELS = np.linspace(-1, 1, 17)
+
+
+def simulate(n, shift=0.3, preference=0.1, lapse=0.0, levels=LEVELS, seed=0):
+    rng = np.random.default_rng(seed)
+    level, ratio = rng.choice(levels, n), rng.choice([-1.0, 0, 1], n)
+    p = lapse / 2 + (1 - lapse) * norm.cdf((level + shift * ratio + preference) / 0.25)
+    return level, (rng.random(n) < p).astype(float), ratio
+
+
+@pytest.mark.parametrize(
+    "levels", [LEVELS, LEVELS[7:], np.random.default_rng(0).uniform(-1, 1, 5000)]
+)
+def test_the_fit_is_statsmodels_probit(levels):
+    level, choice, ratio = simulate(3000, levels=levels)
+    probit = sm.Probit(choice, sm.add_constant(np.c_[level, ratio])).fit(disp=0)
+    b0, b1, b2 = probit.params
+    fit = tob.fit_psychometric(level, choice, ratio, lapse=0)
+    assert (fit.shift.value, fit.pse.value, fit.threshold.value) == pytest.approx(
+        (b2 / b1, -b0 / b1, 1 / b1), abs=1e-4
+    )
+    gradient = np.array([0, -b2 / b1**2, 1 / b1])
+    error = np.sqrt(gradient @ probit.cov_params() @ gradient)
+    assert fit.shift.high - fit.shift.low == pytest.approx(3.92 * error, rel=0.12)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_the_fit_with_lapses_is_the_maximum_that_scipy_finds(seed):
+    level, choice, ratio = simulate(600, lapse=0.06, seed=seed)
+
+    def cost(x):
+        p = x[3] / 2 + (1 - x[3]) * norm.cdf((level + x[0] * ratio - x[1]) / x[2])
+        return -np.log(np.where(choice, p, 1 - p) + 1e-300).sum()
+
+    bounds = [(-1, 1), (-1, 1), (0.02, 2), (0, 0.25)]
+    best = minimize(cost, [0.3, -0.1, 0.25, 0.06], method="Nelder-Mead", bounds=bounds, tol=1e-8)
+    fit = tob.fit_psychometric(level, choice, ratio, resamples=20)
+    assert (
+        cost([x.value for x in (fit.shift, fit.pse, fit.threshold, fit.lapse)]) <= best.fun + 1e-5
+    )
+
+
+@given(st.floats(-0.5, 0.5), st.floats(-0.2, 0.2), st.floats(0.1, 0.4), st.floats(0, 0.1))
+def test_parameters_are_recovered_from_exact_probabilities(shift, preference, sd, lapse):
+    level, ratio = (x.ravel().repeat(20) for x in np.meshgrid(LEVELS, [-1.0, 0, 1]))
+    p = lapse / 2 + (1 - lapse) * norm.cdf((level + shift * ratio + preference) / sd)
+    fit = tob.fit_psychometric(level, p, ratio, resamples=2)
+    found = fit.shift.value, -fit.pse.value, fit.threshold.value, fit.lapse.value
+    assert found == pytest.approx((shift, preference, sd, lapse), abs=2e-3)
+
+
+def test_a_step_gets_a_bracket_and_no_slope():
+    level, ratio = (x.ravel() for x in np.meshgrid(LEVELS, [-1.0, 0, 1]))
+    decision = np.sinh(level + 0.29 * ratio + 1e-4)
+    blind = tob.fit_psychometric(level, decision > 0, ratio)
+    assert blind.method == "midpoint" and blind.shift == pytest.approx((0.3125, 0.25, 0.375))
+    fit = tob.fit_psychometric(level, decision > 0, ratio, decision=decision)
+    assert fit.method == "zero crossing" and fit.shift == pytest.approx(
+        (0.29, 0.25, 0.375), abs=1e-3
+    )
+    assert np.isnan([blind.threshold, fit.threshold]).all()
+
+
+def test_doubtful_estimates_are_flagged():
+    level, choice, _ = simulate(2000, shift=0, levels=LEVELS[9:])
+    assert "a PSE is outside the tested range" in tob.fit_psychometric(level, choice).notes
+    level, _, ratio = simulate(40, seed=3)
+    guessing = tob.fit_psychometric(
+        level, np.random.default_rng(1).random(40) < 0.5 + 0.1 * level, ratio
+    )
+    assert guessing.shift.high == np.inf and "poorly determined" in guessing.notes[0]
+    level, choice, ratio = simulate(3000)
+    choice[level == 0.5] = 0
+    assert "the curve fits poorly" in tob.fit_psychometric(level, choice, ratio).notes
+
+
+def test_the_t_test_and_the_tost_are_the_usual_ones():
+    shifts = np.random.default_rng(0).normal(0.3, 0.08, 20)
+    ours, t = shift_tests(shifts, 0.33, 0.1), ttest_1samp(shifts, 0.33)
+    assert (ours["t"], ours["p"]) == pytest.approx((t.statistic, t.pvalue))
+    assert ours["p_equivalence"] == pytest.approx(DescrStatsW(shifts).ttost_mean(0.23, 0.43)[0])
+    assert ttest_1samp(shifts[:3], 0.39).pvalue > 0.05  # which is no evidence of agreement
+    assert shift_tests(shifts[:3], 0.39, 0.1)["verdict"] == "undecided"
+
+
+@pytest.mark.parametrize(("link", "model"), [("logistic", sm.Logit), ("probit", sm.Probit)])
+def test_weights_and_their_errors_are_statsmodels(link, model):
+    design = tob.load_design("li2017", {"trials": 4000})
+    trials = tob.make_trials(design)
+    values = trials.values[:, 0]
+    choice = (np.random.default_rng(0).random(4000) < expit(values.mean(1) / 10)).astype(float)
+    weights = weighting_tables(design.ensemble, trials, choice, link)["weights"]
+    sums = np.array([np.histogram(row, 8, (-45, 45), weights=row)[0] for row in values])
+    inside = abs(values).max(1) <= 45
+    for by, x, y in ("rank", np.sort(values), choice), ("bin", sums[inside], choice[inside]):
+        fit = model(y, sm.add_constant(x)).fit(disp=0)
+        np.testing.assert_allclose(weights[weights.by == by].weight, fit.params[1:], atol=1e-5)
+        np.testing.assert_allclose(weights[weights.by == by].se, fit.bse[1:], rtol=0.02)
+
+
+def test_plain_averaging_with_lapses_has_a_hump_but_no_excess():
+    design = tob.load_design("li2017")
+    trials = tob.make_trials(design)
+    p = 0.1 + 0.8 * expit(trials.values.mean((1, 2)) / 4)
+    contrast = (
+        weighting_tables(design.ensemble, trials, p)["contrasts"].query("by == 'bin'").iloc[0]
+    )
+    assert contrast.contrast > 0.005 and contrast.averaging == pytest.approx(
+        contrast.contrast, rel=1e-3
+    )

@@ -1,0 +1,53 @@
+import subprocess
+import sys
+
+import pytest
+from conftest import IMAGES, RESPONSES
+
+from texture_observer.cli.options import read_values
+
+
+def command(*arguments, options=()):
+    line = [sys.executable, *options, "-m", "texture_observer", *map(str, arguments)]
+    return subprocess.run(line, capture_output=True, text=True)
+
+
+def test_help_answers_without_the_heavy_libraries():
+    done = command("--help", options=["-X", "importtime"])
+    assert "psychometric" in done.stdout and "typer" in done.stderr
+    assert "torch" not in done.stderr and "pandas" not in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["run", "cain218"], "Did you mean 'cain2018'"),
+        (["run", "missing.toml"], "missing.toml: No such file"),
+        (["run", "cain2018", "--observer", "texture-ful"], "Did you mean 'texture-full'"),
+        (["run", "cain2018", "--set", "sd"], "KEY=VALUE"),
+        (["run", "cain2018", "--device", "cuda:9"], "isn't there"),
+        (["run", "faces"], "--set items.folder=PATH"),
+        (["psychometric", RESPONSES / "reversed-keys.csv"], "swapped"),
+        (["power", "li2017"], "set sizes"),
+        (["statistics", IMAGES / "gray8.png"], ".npz, .mat or .csv"),
+    ],
+)
+def test_bad_input_gets_a_short_error_and_writes_nothing(arguments, message, tmp_path):
+    done = command(*arguments, "--out", tmp_path / "out")
+    assert done.returncode == 1 and message in done.stderr and "Traceback" not in done.stderr
+    assert not (tmp_path / "out").exists()
+
+
+def test_a_batch_with_a_damaged_image_fails_but_keeps_its_work(tmp_path):
+    done = command("statistics", IMAGES, "--out", tmp_path / "out.csv")
+    assert done.returncode == 1 and "truncated.png" in done.stderr and "224×224" in done.stdout
+    assert len((tmp_path / "out.csv").read_text().splitlines()) == 11
+
+
+def test_values_to_vary_may_be_numbers_words_or_lists():
+    assert read_values(["a=1,2.5", "b=raw,z-scored", "c=64,native", "d=[[6,12]],[[3,12]]"]) == {
+        "a": [1, 2.5],
+        "b": ["raw", "z-scored"],
+        "c": [64, "native"],
+        "d": [[[6, 12]], [[3, 12]]],
+    }

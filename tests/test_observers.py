@@ -1,0 +1,109 @@
+from dataclasses import replace
+from itertools import combinations
+
+import numpy as np
+import pytest
+from conftest import SMALL
+from scipy.special import expit
+
+import texture_observer as tob
+from texture_observer.observers import answer, make_observers, train
+from texture_observer.statistics import Engine
+
+
+@pytest.mark.parametrize("name", tob.OBSERVERS)
+def test_every_observer_keeps_the_contract(name):
+    designs = [
+        tob.load_design("cain2018", SMALL | {"scales": 2}),
+        tob.load_design("li2017", {"trials": 48, "examples": 16, "pooling.size": 64, "scales": 2}),
+    ]
+    applied = 0
+    for design in designs:
+        try:
+            (observer,) = make_observers(design, [name])
+        except tob.NotApplicableError as error:
+            assert name in str(error) and design.name in str(error)
+            continue
+        applied += 1
+        trials = tob.make_trials(design)
+        assert observer.name == name and observer.fit() is observer
+        decision, probability = observer.respond(trials)
+        assert decision.shape == probability.shape == (len(trials),)
+        assert np.isfinite(decision).all() and (abs(probability - 0.5) <= 0.5).all()
+        np.testing.assert_array_equal(
+            make_observers(design, [name])[0].predict(trials), probability
+        )
+        np.testing.assert_allclose(observer.predict(trials[::-3]), probability[::-3], atol=1e-5)
+        if design.two_sided:
+            assert np.corrcoef(trials.level, probability)[0, 1] > 0.6
+            arrays = {key: getattr(trials, key)[:, ::-1] for key in ("values", "x", "y", "extra")}
+            np.testing.assert_allclose(observer.predict(replace(trials, **arrays)), 1 - probability)
+    assert applied
+
+
+def test_item_rules_are_log_ratios(small):
+    trials = tob.Trials.from_values([[10, 20, 60]], [[30, 30]])
+    assert tob.TrueMeanObserver(small).predict(trials) == [0.5]
+    assert tob.TotalAreaObserver(small).respond(trials).decision_value == pytest.approx(
+        np.log2(4100 / 1800)
+    )
+    assert tob.LargestItemsObserver(small, k=2).respond(trials).decision_value == pytest.approx(
+        np.log2(40 / 30)
+    )
+
+
+def test_subsample_agrees_with_enumerating_every_subset(small):
+    trials = tob.make_trials(small)[::5]
+    exact = []
+    for sides in trials.values:
+        left, right = (np.mean(list(combinations(s[np.isfinite(s)], 3)), axis=1) for s in sides)
+        exact.append(np.mean(left[:, None] > right))
+    np.testing.assert_allclose(tob.SubsampleObserver(small, k=3).predict(trials), exact, atol=0.025)
+
+
+def test_compressive_follows_its_equation():
+    values = np.array([[-30, 5, 10, 179]])
+    observer = tob.CompressiveObserver(tob.load_design("li2017"), gain=4, exponent=0.5)
+    expected = expit(4 * (-(30**0.5) + 5**0.5 + 10**0.5 - 1) / 45**0.5 / 4)
+    assert observer.predict(tob.Trials.from_values(values)) == pytest.approx(expected)
+
+
+def test_robust_loss_ignores_an_outlier_when_narrow_and_averages_when_wide():
+    design, trials = tob.load_design("li2017"), tob.Trials.from_values([[8, 10, 12, -50]])
+    for width, estimate in (6, 10), (2000, -5):
+        decision = (
+            tob.RobustLossObserver(design, gain=45, width=width).respond(trials).decision_value
+        )
+        assert decision == pytest.approx(estimate, abs=0.1)
+
+
+def test_texture_observers_share_one_measurement_of_each_distinct_panel(small, monkeypatch):
+    measured, measure = [], Engine.measure
+    monkeypatch.setattr(Engine, "measure", lambda e, x: measured.append(len(x)) or measure(e, x))
+    observers, trials = make_observers(small), tob.make_trials(small)
+    train(observers)
+    answer(observers, trials[~trials.table.training.to_numpy()])
+    assert sum(measured) == 2 * 3 * 7 * 2  # the swapped trials add no new panel
+
+
+def test_z_scoring_leaves_out_columns_that_are_only_round_off(small):
+    observer = tob.TextureObserver(small.replace({"features": "z-scored"}), "lum").fit()
+    assert (observer.weights[0, 4:6] == 0).all() and observer.weights[0, :4].all()  # min and max
+
+
+def test_texture_observers_say_that_they_cannot_see_hue():
+    with pytest.raises(tob.NotApplicableError, match="hue"):
+        tob.TextureObserver(tob.load_design("degardelle2011-color"))
+
+
+@pytest.mark.parametrize(
+    ("parameters", "message"),
+    [
+        ({"kapa": 1}, "Did you mean 'kappa'"),
+        ({"beta": 2}, "from 0 to 1"),
+        ({"kappa": -1}, "kappa must be"),
+    ],
+)
+def test_bad_parameters_are_refused(parameters, message):
+    with pytest.raises(tob.InputError, match=message):
+        tob.EfficientObserver(tob.load_design("li2017"), **parameters)

@@ -1,0 +1,94 @@
+import ast
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from PIL import Image
+
+import texture_observer as tob
+from texture_observer.design.schema import Pooling
+from texture_observer.images import pool, pooling_regions
+
+
+def draw(preset, rows, **changes):
+    return tob.Renderer(tob.load_design(preset, changes)).draw(np.array(rows, float)) / 255
+
+
+@given(st.floats(3, 150), st.floats(200, 201), st.floats(300, 301))
+def test_a_disc_has_its_area_at_any_subpixel_size_and_position(diameter, x, y):
+    area = draw("cain2018", [[diameter, x, y, 0]]).sum()
+    assert area == pytest.approx(np.pi * diameter**2 / 4, rel=0.005)
+
+
+def test_a_ring_and_an_ellipse_have_their_areas():
+    assert draw("cain2018", [[100, 200, 300, 0]], outline=5).sum() == pytest.approx(
+        np.pi * (50**2 - 45**2), rel=0.005
+    )
+    ink = 1 - draw("killebrew", [[2, 9, 9, 0.2]], outline=0, background=1)
+    assert ink.sum() == pytest.approx(np.pi * 30 * 15, rel=0.005)
+
+
+def test_a_mirrored_trial_is_the_mirror_image():
+    design = tob.load_design("sengupta2024")
+    trials, renderer = tob.make_trials(design), tob.Renderer(design)
+    mirrored = replace(
+        trials, values=trials.values[:, ::-1], x=750 - trials.x[:, ::-1], y=trials.y[:, ::-1]
+    )
+    for i in 0, 200, 431:
+        np.testing.assert_array_equal(
+            renderer.trial(mirrored, i), renderer.trial(trials, i)[:, ::-1]
+        )
+
+
+@pytest.mark.parametrize("degrees", [0, 20, -35])
+def test_a_grating_leans_clockwise_by_its_value(degrees):
+    dy, dx = np.gradient(draw("li2017", [[degrees, 5, 5, 0.3]])[210:270, 210:270, 0])
+    angle = np.degrees(np.arctan2(2 * (dx * dy).sum(), (dx**2 - dy**2).sum())) / 2
+    assert angle == pytest.approx(degrees, abs=0.5)
+
+
+@pytest.mark.parametrize("shape", [0, 0.3, 1])
+def test_superellipses_have_equal_area_and_their_color(shape):
+    pixels = draw("degardelle2011-shape", [[shape, 4.01, 4.5, 1]], background=0)
+    assert pixels.sum() == pytest.approx(np.pi * 36**2, rel=0.005)
+    np.testing.assert_allclose(pixels[216, 192], [0.75, 0, 0.25], atol=0.003)
+
+
+def test_noise_discs_keep_the_mean_luminance():
+    pixels = draw("cain2018", [[150, 200, 300, 0.4]], fill="noise", background=0.5)[
+        260:340, 160:240
+    ]
+    assert pixels.mean() == pytest.approx(0.5, abs=0.015) and pixels.std() > 0.25
+
+
+def test_stimuli_are_full_size_with_a_table_that_psychopy_can_load(small_stimuli):
+    table = pd.read_csv(small_stimuli / "trials.csv")
+    assert all(name.isidentifier() for name in table) and table.notna().all(axis=None)
+    pixels = np.asarray(Image.open(small_stimuli / table.image[5]))
+    assert pixels.shape == (800, 1280)
+    diameters = np.array(ast.literal_eval(table.right_items[5]))
+    assert pixels[:, 640:].sum() / 255 == pytest.approx(np.pi * (diameters**2).sum() / 4, rel=1e-3)
+
+
+def test_a_hemifield_is_scaled_to_fit_and_padded():
+    (region,) = pool(np.full((800, 640), 200, np.float32), Pooling(), 0.5, 10, 32)
+    assert region.shape == (256, 256)
+    assert np.isclose(region, 200).sum() == 205 * 256 and (region[:, :25] == 10).all()
+
+
+def test_eccentric_regions_grow_with_eccentricity_and_mirror_across_fixation():
+    left, right = (pooling_regions(Pooling(kind="eccentric"), (800, 640), at) for at in (1, 0))
+    assert [r.width for r in right] == pytest.approx(
+        [0.5 * np.hypot(r.x, r.y - 400) for r in right]
+    )
+    assert [640 - r.x for r in left] == pytest.approx([r.x for r in right])
+
+
+def test_grid_windows_share_an_item_without_losing_any():
+    levels = draw("cain2018", [[100, 300, 420, 0]])[..., 0].astype(np.float32)
+    regions = pool(levels, Pooling(kind="grid"), 0.5, 0, 32)
+    assert regions.shape == (4, 128, 128) and (regions.sum((1, 2)) > 0).all()
+    assert regions.sum() * (480 / 102) * (600 / 128) == pytest.approx(levels.sum(), rel=0.01)

@@ -1,0 +1,188 @@
+import numpy as np
+import pandas as pd
+import pytest
+from conftest import RESPONSES, save, simulated_people
+from hypothesis import given
+from hypothesis import strategies as st
+
+import texture_observer as tob
+
+CLEAN = pd.read_csv(RESPONSES / "clean.csv")
+PSYCHOPY = [
+    "left_items=sizesL",
+    "right_items=sizesR",
+    "choice=key_resp.keys",
+    "keys.left=f",
+    "keys.right=j",
+    "drop.practice.thisN=*",
+]
+
+
+def assert_is_clean(responses):
+    np.testing.assert_array_equal(responses.choices, CLEAN.choice == "left")
+    columns = ["left_n", "left_mean", "right_n", "right_mean"]
+    np.testing.assert_allclose(responses.trials.table[columns], CLEAN[columns], atol=0.05)
+
+
+@pytest.mark.parametrize(
+    ("name", "changes"), [("clean", None), ("spreadsheet", None), ("psychopy", PSYCHOPY)]
+)
+def test_the_same_trials_give_the_same_numbers(name, changes):
+    result = tob.psychometric(
+        RESPONSES / f"{name}.csv", changes and tob.load_mapping(None, changes), lapse=0
+    )
+    (row,) = result["shifts"].itertuples()
+    assert (row.source, row.trials) == ("p1", 168)
+    assert (row.shift, row.preference) == pytest.approx((0.365, 0.162), abs=5e-4)
+
+
+def test_every_row_left_out_is_counted_by_reason():
+    left_out = tob.read_responses(
+        RESPONSES / "psychopy.csv", tob.load_mapping(None, PSYCHOPY)
+    ).left_out
+    assert dict(zip(left_out.reason, left_out.rows, strict=True)) == {
+        "not a trial": 2,
+        "practice.thisN is filled in": 4,
+        "no response": 4,
+    }
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [
+        ("psychopy", r"sizesL, sizesR(.|\n)*--map"),
+        ("one-key", "no PSE: always chose left"),
+        ("reversed-keys", "swapped"),
+    ],
+)
+def test_files_that_cannot_be_analyzed_say_why(name, message):
+    with pytest.raises(tob.InputError, match=message):
+        tob.psychometric(RESPONSES / f"{name}.csv")
+
+
+def test_a_step_lies_between_two_levels():
+    (row,) = tob.psychometric(RESPONSES / "step.csv")["shifts"].itertuples()
+    assert (row.low, row.high) == pytest.approx((0.25, 0.5), abs=0.002)
+    assert row.method == "midpoint" and np.isnan(row.threshold)
+
+
+def test_unusable_people_are_named_and_leave_the_group_as_it_was(tmp_path):
+    people = save(simulated_people(3), tmp_path / "people.csv")
+    for name in "one-key", "reversed-keys":
+        save(
+            pd.read_csv(RESPONSES / f"{name}.csv").drop(columns="participant"),
+            tmp_path / f"{name}.csv",
+        )
+    result = tob.psychometric(tmp_path)
+    assert [note.split()[0] for note in result.notes] == ["one-key", "reversed-keys"]
+    pd.testing.assert_series_equal(
+        result["shifts"].iloc[0], tob.psychometric(people)["shifts"].iloc[0]
+    )
+
+
+@given(
+    separator=st.sampled_from(",;\t"),
+    decimal=st.sampled_from(".,"),
+    encoding=st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "cp1252"]),
+    newline=st.sampled_from(["\n", "\r\n", "\r"]),
+    title=st.sampled_from(
+        ["", "Größe, März\n", "a; b\n\n", "Exported 2024-01-02 by the lab in room 12 b\n"]
+    ),
+    case=st.sampled_from([str.upper, str.title, str]),
+    order=st.permutations(list(CLEAN)),
+)
+def test_a_file_reads_alike_however_it_was_saved(
+    tmp_path_factory, separator, decimal, encoding, newline, title, case, order
+):
+    text = title + case(CLEAN[order].to_csv(sep=separator, decimal=decimal, index=False)) + "\n"
+    path = tmp_path_factory.mktemp("saved") / "file.csv"
+    path.write_text(text, encoding, newline=newline)
+    assert_is_clean(tob.read_responses(path))
+
+
+@given(st.integers(0, 1200), st.binary(max_size=6), st.integers(0, 6))
+def test_a_damaged_file_gives_valid_trials_or_a_clear_error(tmp_path_factory, at, junk, cut):
+    data, path = (
+        (RESPONSES / "clean.csv").read_bytes(),
+        tmp_path_factory.mktemp("damaged") / "file.csv",
+    )
+    path.write_bytes(data[:at] + junk + data[at + cut :])
+    try:
+        responses = tob.read_responses(path)
+    except tob.InputError as error:
+        assert "file.csv" in str(error)
+    else:
+        assert np.isfinite(responses.trials.level).all()
+        assert len(responses.choices) + responses.left_out.rows.sum() >= 167
+
+
+def test_xlsx_with_a_title(tmp_path):
+    CLEAN.to_excel(tmp_path / "a.xlsx", startrow=2, startcol=1, index=False)
+    assert_is_clean(tob.read_responses(tmp_path / "a.xlsx"))
+
+
+@pytest.mark.parametrize(
+    ("column", "cell", "message"),
+    [
+        ("left_mean", "big", r"line 7, column 'left_mean': 'big' is not a number"),
+        ("left_mean", "1,250", "thousands separator"),
+        ("left_mean", "0", "above 0"),
+        ("left_n", "6.5", "whole number"),
+        ("choice", "space", "line 7.*keys.left"),
+        ("participant", "", "line 7.*is empty"),
+    ],
+)
+def test_a_bad_cell_is_located(tmp_path, column, cell, message):
+    table = CLEAN.astype(str)
+    table.loc[5, column] = cell
+    with pytest.raises(tob.InputError, match=message):
+        tob.read_responses(save(table, tmp_path / "a.csv"))
+
+
+def test_a_file_without_a_mapped_column_is_an_error_and_alternatives_are_not(tmp_path):
+    save(CLEAN.rename(columns={"choice": "key"}), tmp_path / "a.csv")
+    save(CLEAN.rename(columns={"choice": "Taste"}).assign(participant="p2"), tmp_path / "b.csv")
+    with pytest.raises(tob.InputError, match=r"b\.csv: no column 'key'"):
+        tob.read_responses(tmp_path, tob.load_mapping(None, ["choice=key"]))
+    assert (
+        len(tob.read_responses(tmp_path, tob.load_mapping(None, ["choice=key,Taste"])).choices)
+        == 336
+    )
+
+
+def test_namesakes_in_different_folders_are_different_people_and_copies_are_refused(tmp_path):
+    for folder in "s1", "s2":
+        (tmp_path / folder).mkdir()
+        save(CLEAN.drop(columns="participant"), tmp_path / folder / "data.csv")
+    assert list(tob.read_responses(tmp_path).people()) == ["s1/data", "s2/data"]
+    with pytest.raises(tob.InputError, match="same trials"):
+        tob.read_responses([save(CLEAN, tmp_path / "copy.csv"), RESPONSES / "clean.csv"])
+
+
+def test_trial_ids_are_joined_to_the_displays(small, small_stimuli, tmp_path):
+    path = save(
+        pd.DataFrame({"trial": [9, 2, 9], "choice": ["left", "right", "right"]}), tmp_path / "a.csv"
+    )
+    with pytest.raises(tob.InputError, match="--trials"):
+        tob.read_responses(path)
+    joined, shown = (
+        tob.read_responses(path, trials=small_stimuli / "trials.csv").trials,
+        tob.make_trials(small)[[8, 1, 8]],
+    )
+    np.testing.assert_allclose(joined.values, shown.values, atol=1e-6)
+    np.testing.assert_array_equal(joined.x, shown.x)
+    path.write_text("trial,choice\n999,left\n")
+    with pytest.raises(tob.InputError, match="'999' is not a trial"):
+        tob.read_responses(path, trials=small_stimuli / "trials.csv")
+
+
+@pytest.mark.parametrize(
+    ("path", "preset", "people", "shift"),
+    [("killebrew_size.csv", None, 47, 0.240), ("sengupta2024", "sengupta2024", 24, 0.459)],
+)
+def test_the_pooled_shifts_of_two_laboratories(shared, path, preset, people, shift):
+    result = tob.psychometric(
+        shared / "human" / path, preset and tob.load_mapping(preset), lapse=0, jobs=1
+    )
+    assert len(result["shifts"]) == people + 1 and not result.notes
+    assert result["shifts"]["shift"][0] == pytest.approx(shift, abs=5e-4)

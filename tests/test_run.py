@@ -1,0 +1,144 @@
+import shutil
+
+import numpy as np
+import pandas as pd
+import pytest
+from conftest import save
+from PIL import Image
+
+import texture_observer as tob
+from texture_observer.statistics import Engine
+
+
+def test_cain_and_cain_from_pixels(tmp_path):
+    result = tob.run("cain2018")
+    shifts = result["shifts"].set_index("source")["shift"]
+    assert shifts[["texture-full", "texture-cov"]].between(0.25, 0.375).all()
+    assert 0.5 < shifts["texture-lum"] < 0.625 and shifts["true-mean"] == 0
+    assert shifts["total-area"] == pytest.approx(0.528, abs=0.002)
+    p = result["predictions"].pivot(index="trial", columns="observer", values="probability")
+    training = tob.training_trials(result.design).table.trial
+    assert len(p) == 768 and (p["texture-full"] == p["texture-cov"]).mean() >= 0.99
+    assert not p.index.isin(training).any()
+    assert set(result["claims"].verdict) >= {"held", "can't be tested without the authors' data"}
+    html = tob.write_result(result, tmp_path).read_text()
+    assert "depends on choices" in html and "derived" in html and "256 × 256" in html
+    assert {path.suffix for path in (tmp_path / "figures").glob("curves.*")} == {".pdf", ".png"}
+
+
+def test_claims_are_checked_only_on_an_unchanged_preset(small):
+    result = tob.run(small, ["total-area"])
+    assert "claims" not in result.tables and "derived_human_range" not in result.settings
+
+
+def test_figure_6_on_a_linear_design(tmp_path):
+    result = tob.run("degardelle2011-color")
+    summary = result["beta_summary"]
+    np.testing.assert_allclose(summary.accuracy, [0.734, 0.862, 0.925], atol=0.005)
+    assert (
+        abs(summary.contrast_by_rank[0]) < 0.1 and summary.contrast_by_rank.is_monotonic_increasing
+    )
+    tob.write_result(result, tmp_path)
+    assert {"source", "by", "position", "weight"} <= set(pd.read_csv(tmp_path / "weights.csv"))
+
+
+def test_only_the_efficient_profile_follows_a_bimodal_distribution(tmp_path):
+    result = tob.run("bimodal")
+    contrast = result["summary"].set_index("source").contrast_by_bin
+    assert contrast["efficient"] < 0 < min(contrast["compressive"], contrast["robust-loss"])
+    assert "bimodal.pdf" in tob.write_result(result, tmp_path).read_text()
+
+
+def test_orientation_from_pixels_and_a_flat_profile_for_the_true_mean():
+    result = tob.run(
+        tob.load_design("orientation", {"trials": 160, "pooling.size": 128}),
+        ["texture-cov", "true-mean"],
+    )
+    assert result["summary"].accuracy[0] > 0.85
+    flat = result["weights"].query("source == 'true-mean' and by == 'rank'").weight
+    assert flat.min() > 0 and np.ptp(flat) < 1e-3 * flat.mean()
+
+
+@pytest.mark.parametrize("kind", ["grid", "eccentric"])
+def test_many_pooling_regions_do_the_task(small, kind, tmp_path):
+    result = tob.run(small.replace({"pooling.kind": kind}), ["texture-cov"])
+    assert result["shifts"].accuracy[0] > 0.8
+    assert len(result.displays[0].regions[0]) >= 4
+    assert "pooling regions are outlined" in tob.write_result(result, tmp_path).read_text()
+
+
+def test_pictures_train_on_some_people_and_test_on_others(tmp_path):
+    rng = np.random.default_rng(0)
+    for person in range(32):
+        face = rng.integers(100, 120, (20, 16), np.uint8)
+        Image.fromarray(face).save(tmp_path / f"{person}_neutral.png")
+        face[14:17, 4:12] = 255
+        Image.fromarray(face).save(tmp_path / f"{person}_Smiling.PNG")
+    design = tob.load_design("faces", {"folder": tmp_path, "draws": 3, "pooling.size": 64})
+    trials = tob.make_trials(design)
+    training = trials.table.training.to_numpy()
+    assert not set(trials.extra[training].ravel()) & set(trials.extra[~training].ravel())
+    assert tob.run(design, ["texture-full"])["shifts"].accuracy[0] > 0.9
+
+
+def test_written_stimuli_read_back_give_the_presets_result(small, small_stimuli):
+    own, preset = tob.run(small_stimuli / "displays.toml"), tob.run(small)
+    np.testing.assert_allclose(own["shifts"]["shift"], preset["shifts"]["shift"], atol=1e-3)
+    assert not own.notes
+
+
+@pytest.fixture
+def own(small_stimuli, tmp_path):
+    """A user's folder: screenshots, and a table with only the columns that are needed."""
+    folder = shutil.copytree(small_stimuli, tmp_path / "own")
+    table = pd.read_csv(folder / "trials.csv")[["image", "level", "training"]]
+    save(table.assign(condition=np.resize(["a", "b"], len(table))), folder / "trials.csv")
+    return folder
+
+
+def test_files_are_measured_once_until_a_pixel_or_setting_changes(own, monkeypatch):
+    measured, measure = [], Engine.measure
+    monkeypatch.setattr(Engine, "measure", lambda e, x: measured.append(len(x)) or measure(e, x))
+
+    def count(**changes):
+        measured.clear()
+        tob.run(tob.load_design(own / "displays.toml", {"scales": 3} | changes), ["texture-cov"])
+        return sum(measured)
+
+    assert [count(), count(), count(neighborhood=5), count(background=0.5)] == [112, 0, 112, 112]
+    with Image.open(own / "images" / "00009.png") as image:
+        image.putpixel((0, 0), 1)
+        image.save(own / "images" / "00009.png")
+    assert count() == 2
+
+
+def test_an_image_in_both_training_and_test_is_reported(own, tmp_path):
+    with Image.open(own / "images" / "00001.png") as image:
+        image.save(own / "images" / "00004.png", compress_level=9)
+    result = tob.run(own / "displays.toml", ["texture-lum"])
+    assert result.notes[0].startswith("2 image(s) of the training trials are identical")
+    assert tob.write_result(result, tmp_path / "out").exists()
+
+
+def test_one_image_a_trial_against_a_boundary(tmp_path):
+    rng, levels = np.random.default_rng(0), np.resize([-2, -1, 1, 2], 48)
+    for i, level in enumerate(levels):
+        Image.fromarray(
+            rng.normal(128, 30 + 5 * level, (64, 64)).clip(0, 255).astype(np.uint8)
+        ).save(tmp_path / f"{i}.png")
+    save(
+        pd.DataFrame(
+            {
+                "image": [f"{i}.png" for i in range(48)],
+                "level": levels,
+                "training": abs(levels) == 2,
+            }
+        ),
+        tmp_path / "t.csv",
+    )
+    (tmp_path / "d.toml").write_text(
+        'format = 1\nimages = {table = "t.csv", ensembles = 1}\npooling.size = 64'
+    )
+    result = tob.run(tmp_path / "d.toml", ["texture-lum"])
+    assert result["shifts"].accuracy[0] == 1
+    assert tob.write_result(result, tmp_path / "out").exists()

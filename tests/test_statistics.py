@@ -1,0 +1,120 @@
+import json
+
+import numpy as np
+import pytest
+import torch
+from conftest import DATA
+from hypothesis import given
+from hypothesis import strategies as st
+from literal_statistics import literal_statistics
+from PIL import Image
+from skimage.data import gravel
+
+import texture_observer as tob
+
+REFERENCES = DATA / "reference" / "texture"
+GPU = pytest.param("cuda", marks=pytest.mark.skipif(not torch.cuda.is_available(), reason="no GPU"))
+
+
+def assert_matches(statistics, expected, tolerance=1e-4):
+    """Each scale against its own largest value: the finest can be 1e-7 of the coarsest."""
+    assert list(statistics) == list(expected)
+    for family, values in expected.items():
+        ours = statistics[family][0]
+        theirs = np.array(values, float).reshape(ours.shape)
+        assert (np.isnan(ours) == np.isnan(theirs)).all(), family
+        axes = (0, 1) if ours.ndim > 2 else (1,) if ours.ndim == 2 else ()
+        error, size = np.nanmax(abs(ours - theirs), axes), np.nanmax(abs(theirs), axes)
+        assert (error <= tolerance * size).all(), family
+
+
+@pytest.mark.parametrize("device", ["cpu", GPU])
+@pytest.mark.parametrize("name", ["brick", "small", "gravel", "circles6"])
+def test_matches_the_matlab_reference(name, device):
+    reference = json.loads((REFERENCES / f"{name}.json").read_text())
+    expected = reference.pop("statistics")
+    image = np.asarray(Image.open(REFERENCES / f"{name}.png"))
+    assert_matches(tob.texture_statistics(image, **reference, device=device), expected)
+
+
+@pytest.mark.parametrize(
+    ("shape", "settings"),
+    [
+        ((96, 160), (3, 3, 7)),
+        ((64, 32), (2, 6, 5)),
+        ((24, 44), (1, 5, 3)),
+        ((128, 256), (5, 4, 11)),
+        ((512, 480), (4, 4, 3)),
+    ],
+)
+def test_other_settings_and_shapes_follow_the_definition(shape, settings):
+    image = gravel()[: shape[0], : shape[1]]
+    assert_matches(
+        tob.texture_statistics(image, *settings), literal_statistics(image.astype(float), *settings)
+    )
+
+
+def test_subsets_are_the_first_columns_of_the_full_set():
+    images = gravel().reshape(4, 256, 256)
+    full = tob.texture_statistics(images)
+    assert full.vector.shape == (4, 2456)
+    for subset, count in ("cov", 421), ("lum", 16):
+        part = tob.texture_statistics(images, subset=subset)
+        assert part.names == full.names[:count]
+        np.testing.assert_array_equal(part.vector, full.vector[:, :count])
+
+
+def test_an_image_measures_the_same_alone_in_a_batch_and_on_any_number_of_jobs():
+    images = np.random.default_rng(0).integers(0, 256, (70, 128, 128), np.uint8)
+    batch = tob.texture_statistics(images, jobs=2).vector
+    np.testing.assert_array_equal(batch, tob.texture_statistics(images, jobs=1).vector)
+    alone = tob.texture_statistics(images[37]).vector[0]
+    np.testing.assert_array_equal(alone[:16], batch[37, :16])
+    np.testing.assert_allclose(alone, batch[37], rtol=1e-5, atol=1e-3)
+
+
+def test_undefined_lags_are_nan_in_families_and_absent_from_the_vector():
+    statistics = tob.texture_statistics(gravel()[:64, :64])
+    assert np.isnan(statistics["autoCorrReal"][0, 0, 0, 4])
+    assert np.isfinite(statistics.vector).all()
+    assert len(statistics.names) == statistics.vector.shape[1] < 2456
+
+
+@given(st.floats(0, 1))
+def test_a_uniform_image_has_no_covariance_or_skew(level):
+    statistics = tob.texture_statistics(np.full((32, 96), level))
+    assert statistics["pixelStats"][0, 1:4].tolist() == [0, 0, 3]
+    assert (statistics["pixelLPStats"] == [0, 3]).all()
+    assert not statistics.vector[:, 16:].any()
+
+
+@given(st.integers(0, 3), st.integers(0, 3))
+def test_circular_shifts_by_the_coarsest_step_change_nothing(dy, dx):
+    image = gravel()[:32, :32]
+    shifted = tob.texture_statistics(np.roll(image, (4 * dy, 4 * dx), (0, 1)), 2, 4, 5)
+    assert_matches(shifted, {k: v[0] for k, v in tob.texture_statistics(image, 2, 4, 5).items()})
+
+
+def test_dtypes_follow_scikit_image():
+    image = gravel()[:64, :64]
+    expected = {k: v[0] for k, v in tob.texture_statistics(image).items()}
+    for other in image / 255, image.astype(np.uint16) * 257:
+        assert_matches(tob.texture_statistics(other), expected)
+
+
+@pytest.mark.parametrize(
+    ("images", "options", "message"),
+    [
+        (np.full((64, 64), 200.0), {}, "divide them by 255"),
+        (np.full((64, 64), np.nan), {}, "finite"),
+        (np.zeros((64, 64), int), {}, "astype"),
+        (np.zeros((64, 64, 3)), {}, "gray"),
+        (np.zeros((64, 50)), {}, "multiples of 32"),
+        (np.zeros((64, 64)), {"neighborhood": 4}, "odd"),
+        (np.zeros((64, 64)), {"subset": "cv"}, "Did you mean 'cov'"),
+        (np.zeros((64, 64)), {"device": "cuda:99"}, "isn't there"),
+    ],
+)
+def test_bad_input_names_the_fix(images, options, message):
+    with pytest.raises(tob.InputError, match=message):
+        tob.texture_statistics(images, **options)

@@ -1,0 +1,45 @@
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.stats import nct, t
+
+import texture_observer as tob
+
+VARY = {"features": ["raw", "z-scored"], "sd": [10, 24]}
+
+
+def test_each_point_of_a_sweep_is_that_run(small, tmp_path):
+    result = tob.sweep(small, VARY, ["texture-cov", "efficient"], jobs=1)
+    table = result["sweep"].set_index(["texture.features", "comparison.sd", "source"])
+    alone = tob.run(small.replace({"features": "z-scored", "sd": 10}), ["texture-cov"])
+    assert table["shift"]["z-scored", 10, "texture-cov"] == alone["shifts"]["shift"][0]
+    assert table["shift"].nunique() == 4 and "doesn't apply" in table.note["raw", 24, "efficient"]
+    assert "sweep.pdf" in tob.write_result(result, tmp_path).read_text()
+
+
+def test_a_sweep_resumes_and_takes_no_point_of_other_settings(small, tmp_path):
+    options = {"observers": ["total-area"], "checkpoints": tmp_path, "jobs": 1}
+    tob.sweep(small, {"sd": [10, 20]}, **options)
+    resumed = tob.sweep(small, {"sd": [10, 20, 24]}, **options)
+    assert resumed.notes == ["2 of 3 points were taken from an earlier run."]
+    pd.testing.assert_frame_equal(
+        resumed["sweep"], tob.sweep(small, {"sd": [10, 20, 24]}, ["total-area"], jobs=1)["sweep"]
+    )
+    assert not tob.sweep(small.replace({"seed": 1}), {"sd": [10]}, **options).notes
+
+
+def test_an_oversized_sweep_is_refused(small):
+    with pytest.raises(tob.InputError, match="limit"):
+        tob.sweep(small, {"seed": range(1000), "sd": range(1000)})
+
+
+def test_power_is_the_false_alarm_rate_without_a_shift_and_follows_the_t_test_with_one(tmp_path):
+    options = {"people": [8], "trials": [1500], "spread": 0.5, "noise": 0.4, "runs": 200, "jobs": 1}
+    result = tob.power("cain2018", ["true-mean", "total-area"], **options)
+    none, rival = result["power"].itertuples()
+    assert 0.015 < none.power < 0.1
+    expected = nct.sf(t.ppf(0.975, 7), 7, rival.shift / 0.5 * np.sqrt(8))
+    assert rival.power == pytest.approx(expected, abs=0.15)
+    tob.write_result(result, tmp_path)
+    people = tob.read_responses(tmp_path / "simulated.csv").people()
+    assert len(people) == 8 and all(name.startswith("simulated") for name in people)
