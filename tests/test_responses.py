@@ -186,3 +186,19 @@ def test_the_pooled_shifts_of_two_laboratories(shared, path, preset, people, shi
     )
     assert len(result["shifts"]) == people + 1 and not result.notes
     assert result["shifts"]["shift"][0] == pytest.approx(shift, abs=5e-4)
+
+
+def test_a_spreadsheets_error_cell_is_located(tmp_path):
+    CLEAN.astype(str).assign(left_mean="#DIV/0!").to_excel(tmp_path / "a.xlsx", index=False)
+    with pytest.raises(tob.InputError, match="line 2, column 'left_mean'"):
+        tob.read_responses(tmp_path / "a.xlsx")
+
+
+def test_item_columns_take_minus_signs_and_smaller_ensembles_but_no_gaps(tmp_path):
+    text = "item_1,item_2,item_3,response\n" + "−1.0,2,3,1\n4,−5.0,,0\n,2,3,1\n" * 4
+    (tmp_path / "a.csv").write_text(text, "utf-8")
+    responses = tob.read_responses(tmp_path / "a.csv")
+    np.testing.assert_array_equal(responses.trials.values[:2, 0], [[-1, 2, 3], [4, -5, np.nan]])
+    assert responses.left_out[["reason", "rows"]].to_numpy().tolist() == [
+        ["stimulus values missing", 4]
+    ]

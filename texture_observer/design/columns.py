@@ -101,10 +101,11 @@ def _item_values(table: Table, names: list[str]) -> np.ndarray:
     values = np.full((len(table), len(names)), np.nan)
     for i, name in enumerate(names):
         filled = table.codes(name) != ""
-        if i:
-            table.require(~filled | np.isfinite(values[:, i - 1]), names[i - 1], "is missing.")
         values[filled, i] = table.select(filled).numbers(name)
-    return values
+    present = np.isfinite(values)
+    for i, name in enumerate(names):
+        table.require(present[:, i] | (~present[:, i:].any(axis=1) & (i > 0)), name, "is missing.")
+    return values[:, present.any(axis=0)]
 
 
 def _two_sides(

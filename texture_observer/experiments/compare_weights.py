@@ -83,6 +83,10 @@ def _with_conditions(task: Ensemble, trials: Trials, notes: list[str]) -> Trials
             f"{expected:.3g}. Give them in the design's units (orientations as degrees from the "
             "reference), and use a design with the experiment's means and SDs."
         )
+    if unlike := np.sum(np.isfinite(offsets).sum(axis=1) != task.count):
+        notes.append(
+            f"{unlike} of {len(offsets)} trials don't have the design's {task.count} items."
+        )
     columns = {"level": mean[likeliest], "sd": sd[likeliest]}
     if "mean" in table and table["mean"].nunique() <= MOST_CONDITIONS:
         given = table["mean"].to_numpy()

@@ -76,7 +76,7 @@ class Table:
             _, label, cells = self.column(name)
             row = int(np.argmin(valid))
             place = f"{self.path}, line {cells.index[row]}, column '{label}'"
-            raise InputError(f"{place}: '{cells.iloc[row][:60]}' {problem}")
+            raise InputError(f"{place}: {cells.iloc[row][:60]!r} {problem}")
 
     def codes(self, name: str) -> np.ndarray:
         return self._convert(name, code, object)

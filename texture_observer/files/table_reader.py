@@ -82,7 +82,10 @@ def _sheet_rows(path: Path, sheet: str | None) -> Rows:
         raise InputError(
             f"{path}: choose one of the sheets {', '.join(tables)}, with --map sheet=NAME."
         )
-    return enumerate(([cell.strip() for cell in row] for row in sheets[sheet].to_numpy()), start=1)
+    return enumerate(
+        ([cell.strip() for cell in row] for row in sheets[sheet].fillna("#ERROR").to_numpy()),
+        start=1,
+    )
 
 
 def _collect(path: Path, header: list[str], rows: Rows) -> Table:

@@ -20,9 +20,9 @@ def read_bytes(path: Path) -> bytes:
 
 
 def read_text(path: Path) -> str:
-    match = charset_normalizer.from_bytes(
-        read_bytes(path), cp_isolation=["utf_8", "utf_16", "utf_32", "cp1252"], threshold=1
-    ).best()
+    encodings = ["utf_8", "utf_16", "utf_32", "cp1252"]
+    matches = charset_normalizer.from_bytes(read_bytes(path), cp_isolation=encodings, threshold=1)
+    match = max(matches, key=lambda match: match.encoding == "utf_8", default=None)
     if match is None:
         raise InputError(f"{path}: this is not a text file. Save it as UTF-8.")
     return str(match)

@@ -145,15 +145,15 @@ class _Reader:
         filled = np.array(
             [table.codes(n) != "" for n in shown if n not in mapping.constants] or [True]
         )
-        if not sides:
-            filled = filled[:1]  # a single ensemble may leave its last item columns empty
+        # A smaller single ensemble leaves its last item columns empty.
+        gaps = ~filled if sides else filled[1:] > filled[:-1]
         keys = table.codes(answer)
         reasons = {
             "not a trial": np.broadcast_to(~filled.any(axis=0), len(table)),
             **mapping.filters(raw),
             "no response": keys == "",
             "ignored key": np.isin(keys, [code(key) for key in mapping.keys.get("ignore", [])]),
-            "stimulus values missing": np.broadcast_to(~filled.all(axis=0), len(table)),
+            "stimulus values missing": np.broadcast_to(gaps.any(axis=0), len(table)),
         }
         kept, counts = np.ones(len(table), bool), dict(raw.skipped)
         for reason, rows in reasons.items():
