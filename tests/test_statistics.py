@@ -11,6 +11,7 @@ from PIL import Image
 from skimage.data import gravel
 
 import texture_observer as tob
+from texture_observer.statistics import Pyramid, portilla_simoncelli
 
 REFERENCES = DATA / "reference" / "texture"
 GPU = pytest.param("cuda", marks=pytest.mark.skipif(not torch.cuda.is_available(), reason="no GPU"))
@@ -118,3 +119,21 @@ def test_dtypes_follow_scikit_image():
 def test_bad_input_names_the_fix(images, options, message):
     with pytest.raises(tob.InputError, match=message):
         tob.texture_statistics(images, **options)
+
+
+def test_a_programs_own_low_precision_setting_costs_no_accuracy_and_is_restored():
+    image = gravel()[:256, :256]
+    exact = tob.texture_statistics(image).vector
+    torch.set_float32_matmul_precision("medium")
+    try:
+        np.testing.assert_array_equal(tob.texture_statistics(image).vector, exact)
+        assert torch.get_float32_matmul_precision() == "medium"
+    finally:
+        torch.set_float32_matmul_precision("highest")
+
+
+def test_every_tensor_stays_on_the_images_device(monkeypatch):
+    """torch's meta device has no values, but refuses to mix with the CPU, as a GPU does."""
+    monkeypatch.setitem(portilla_simoncelli.CHUNK_PIXELS, "meta", 2**24)
+    families = portilla_simoncelli.measure(torch.empty(3, 64, 96, device="meta"), Pyramid(), "full")
+    assert {family.device.type for family in families.values()} == {"meta"}

@@ -99,6 +99,12 @@ def _compare_shifts(
             | shift_tests(bounded, row.shift, settings["margin"])
             for row in observed["shifts"].itertuples()
         )
+        widths = observed["shifts"].set_index("source").eval("high - low")
+        if loose := list(widths.index[widths > 2 * settings["margin"]]):
+            result.notes.append(
+                "The tests take an observer's shift as exact, but these trials locate that of "
+                f"{', '.join(loose)} less closely than the margin. To refine it, run the design with finer levels."
+            )
         if len(bounded) < len(own):
             result.notes.append(
                 f"The tests use the {len(bounded)} of {len(own)} people whose shift has a bounded "

@@ -22,13 +22,16 @@ def find_device(name: str) -> torch.device:
 
 @contextmanager
 def full_precision() -> Iterator[None]:
-    """Keep matrix products out of TF32, whose three digits would spoil the covariances."""
-    matmul = torch.backends.cuda.matmul
-    before, matmul.fp32_precision = matmul.fp32_precision, "ieee"
+    """Keep matrix products out of TF32 and bfloat16, whose few digits would spoil covariances."""
+    try:
+        before = torch.get_float32_matmul_precision()
+    except RuntimeError:  # it has no answer once TF32 was enabled for a single backend
+        before = "high"
+    torch.set_float32_matmul_precision("highest")
     try:
         yield
     finally:
-        matmul.fp32_precision = before
+        torch.set_float32_matmul_precision(before)
 
 
 @contextmanager

@@ -95,4 +95,4 @@ class Filters:
         return (gain / (self.height * self.width)).to(self.device, torch.complex64)
 
 
-filters_for = lru_cache(maxsize=18)(Filters)
+filters_for = lru_cache(maxsize=10)(Filters)
