@@ -11,7 +11,7 @@ def test_counts_and_means_get_matching_displays_tests_and_a_ranking(tmp_path):
     path = save(simulated_people(8, 600, shift=0.53), tmp_path / "people.csv")
     result = tob.compare("cain2018", path, ["true-mean", "total-area", "subsample"], jobs=1)
     assert any("32 matching displays" in note for note in result.notes)
-    assert result["ranking"].observer[0] == "total-area" and "more than two" in result.conclusion
+    assert result["ranking"].observer[0] == "total-area" and "significantly" in result.conclusion
     tests, shifts = result["tests"].set_index("observer"), result["shifts"]
     assert tests.verdict["true-mean"] == "different" and tests.p_equivalence["total-area"] < 0.05
     people = shifts[shifts.kind == "participant"]["shift"]

@@ -75,7 +75,9 @@ def synthesize(
     matched = MATCHED.get(subset, families)
     weights = {name: 0 for name in families if name not in matched}
     loss = plenoptic.loss.portilla_simoncelli_loss_factory(model, target, weights)
-    noise = torch.rand(target.shape, dtype=target.dtype, generator=torch.Generator().manual_seed(seed)).to(where)
+    noise = torch.rand(
+        target.shape, dtype=target.dtype, generator=torch.Generator().manual_seed(seed)
+    ).to(where)
 
     metamer = plenoptic.Metamer(target, model, loss)
     metamer.setup(noise, torch.optim.LBFGS, dict(LBFGS))

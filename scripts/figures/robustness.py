@@ -50,4 +50,6 @@ if __name__ == "__main__":
         ]
         print(f"| {setting} | {' | '.join(cells)} |".replace("-", "−").replace("inf", "∞"))
     with paper_style():
-        sweep_figure(table, ["setting"]).savefig("docs/figures/robustness.png", dpi=110)
+        figure = sweep_figure(table, ["setting"])
+        figure.axes[0].set_xlim(-0.35, 1.15)
+        figure.savefig("docs/figures/robustness.png", dpi=110)

@@ -15,6 +15,7 @@ from .regression import regress
 from .steps import step_estimate
 
 RESAMPLES = 1000
+FEW_TRIALS = 100
 POORLY_DETERMINED = "poorly determined"
 
 
@@ -105,6 +106,8 @@ def _warnings(estimate: Estimate, cells: Cells) -> Iterator[str]:
     _, low, high = estimate.shift if varied else estimate.pse
     if not high - low <= (1 if varied else np.ptp(cells.level) / 2):
         yield POORLY_DETERMINED + ("" if np.isfinite(high - low) else ": the interval is unbounded")
+    elif estimate.method == "midpoint" and cells.totals.sum() < FEW_TRIALS:
+        yield f"{POORLY_DETERMINED}: so few trials can form a step by chance"
     for ratio in np.unique(cells.count_ratio):
         tested = cells.level[cells.count_ratio == ratio]
         pse = estimate.pse.value - (estimate.shift.value * ratio if varied else 0)

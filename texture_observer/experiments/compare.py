@@ -103,7 +103,8 @@ def _compare_shifts(
         if loose := list(widths.index[widths > 2 * settings["margin"]]):
             result.notes.append(
                 "The tests take an observer's shift as exact, but these trials locate that of "
-                f"{', '.join(loose)} less closely than the margin. To refine it, run the design with finer levels."
+                f"{', '.join(loose)} less closely than the margin. To refine it, run the design "
+                "with finer levels."
             )
         if len(bounded) < len(own):
             result.notes.append(

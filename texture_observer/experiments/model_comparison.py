@@ -5,6 +5,7 @@ from functools import partial
 
 import numpy as np
 import pandas as pd
+from scipy.special import stdtrit
 
 from ..analysis import mean_and_error
 from ..fitting import Candidates, Fit, fit_decision_noise, fit_observer
@@ -80,8 +81,11 @@ def ranking(fits: pd.DataFrame, score: str) -> tuple[pd.DataFrame, str]:
     totals[["behind", "se"]] = gaps
     totals["best_for"] = costs.idxmin(axis=1).value_counts().reindex(order, fill_value=0)
     measure = "AIC" if score == "aic" else "cross-validated likelihood"
+    critical = stdtrit(len(costs) - 1, 0.975)
     close = [
-        name for name, (gap, error) in zip(order[1:], gaps[1:], strict=True) if not gap > 2 * error
+        name
+        for name, (gap, error) in zip(order[1:], gaps[1:], strict=True)
+        if not gap > critical * error
     ]
     if len(order) == 1:
         conclusion = f"Only {order[0]} was fitted, so there is nothing to rank."
@@ -89,11 +93,11 @@ def ranking(fits: pd.DataFrame, score: str) -> tuple[pd.DataFrame, str]:
         conclusion = f"{order[0]} has the best {measure}, but one person gives no standard error."
     elif close:
         conclusion = (
-            f"No observer wins clearly. {order[0]} has the best {measure}, but is within two "
-            f"standard errors (over people) of {', '.join(close)}."
+            f"No observer wins clearly. {order[0]} has the best {measure}, but a paired t test "
+            f"over people doesn't tell it from {', '.join(close)}."
         )
     else:
         conclusion = (
-            f"{order[0]} has the best {measure}, by more than two standard errors over people."
+            f"{order[0]} has the best {measure}, significantly so over people (paired t tests)."
         )
     return totals.reset_index(), conclusion

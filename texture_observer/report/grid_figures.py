@@ -20,6 +20,7 @@ def sweep_figure(sweep: pd.DataFrame, keys: list[str]) -> Figure:
     points = sweep[keys].astype(str).agg(", ".join, axis=1)
     y, names = points.factorize()
     measures = [name for name in MEASURES if name in sweep and sweep[name].notna().any()]
+    measures = measures or ["accuracy"]
     sources = sweep.source.unique()
     height = 0.6 + min(len(names), MOST_POINTS) * (0.14 + 0.05 * len(sources))
     figure, axes = panels(len(measures), size=(7.2 / max(len(measures), 1.5), height), share=True)
