@@ -2,6 +2,7 @@
 
 import os
 import platform
+import sys
 import tempfile
 import time
 import warnings
@@ -76,17 +77,23 @@ def statistics():
             print(f"  {torch.cuda.get_device_name()}: {1e3 * ours:.3f} ms, {peer / ours:.1f}×")
 
 
-def whole_run():
+def plenoptic_extraction():
+    """Seconds for the 1632 images of Cain & Cain's experiment, on every core."""
     torch.set_num_threads(CORES)
-    peer = 1632 * plenoptic_time(
-        np.random.default_rng(0).random((32, 256, 256), np.float32), (2, 4, 8, 16)
-    )
+    images = np.random.default_rng(0).random((32, 256, 256), np.float32)
+    return 1632 * plenoptic_time(images, (2, 4, 8, 16))
+
+
+def whole_run():
+    """plenoptic runs faster after our statistics, which stop glibc from returning freed memory."""
+    code = "from scripts.benchmarks.peers import *; print(plenoptic_extraction())"
+    alone = float(timed_process([sys.executable, "-c", code])[2].split()[-1])
     with tempfile.TemporaryDirectory() as folder:
-        seconds, memory, _ = min(
-            timed_process([*COMMAND, "run", "cain2018", "--out", folder]) for _ in range(3)
-        )
+        command = [*COMMAND, "run", "cain2018", "--out", folder]
+        seconds, memory, _ = min(timed_process(command) for _ in range(3))
     print(f"run cain2018, as a new process: {seconds:.1f} s, {memory:.0f} MB")
-    print(f"  {seconds / peer:.2f} of plenoptic's {peer:.1f} s for 1632 images on {CORES} threads")
+    for where, peer in ("a process of its own", alone), ("this process", plenoptic_extraction()):
+        print(f"  {seconds / peer:.2f} of plenoptic's {peer:.1f} s in {where}, on {CORES} threads")
 
 
 def choice_probabilities():

@@ -73,7 +73,7 @@ OWN = "run own/displays.toml", "tob.run('own/displays.toml')"
 FILES = "tob.measure_files(['images']"
 CASES = [
     Case(
-        "statistics, {n} images of 1080×1920",
+        "statistics, {n} image of 1080×1920",
         1,
         "statistics images",
         FILES + ")",

@@ -35,7 +35,7 @@ def experiment(task):
 
 
 if __name__ == "__main__":
-    runs = int(sys.argv[1]) if sys.argv[1:] else 1000
+    runs = int(sys.argv[1]) if sys.argv[1:] else 500
     print(
         "| design | interval of | intervals | cover | flagged | unbounded | cover if not flagged |"
     )

@@ -8,6 +8,8 @@ from scipy.special import ndtr, ndtri
 from ..errors import InputError
 from .tasks import Ensemble
 
+EXPERIMENT, TRAINING, MATCHING = range(3)
+"""Separate random streams, so that no training display is also a tested one."""
 TRIES = 100_000
 """An ensemble that fewer than one draw in this many would give counts as impossible."""
 

@@ -8,9 +8,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from ..experiments.people import GROUP
 from .style import COLORS, legend_below, panels, series_styles
 
-GROUP = "group"
 X_LABELS = {"rank": "Item rank", "bin": "Value − boundary"}
 
 

@@ -83,12 +83,14 @@ class Filters:
         order = count - 1
         r, theta = octave * self._radius(columns), torch.atan2(self._uy, self._ux[:columns])
         c = 4**order / (count * math.comb(2 * order, order))
-        radial = math.sqrt(c) * low(r) * high(2 * r) * (-1j) ** order
+        radial = math.sqrt(c) * low(r) * high(2 * r)
+        phases = torch.tensor([(-1j) ** order, (-1j) ** count], device=self.device)
         pairs = []
         for k in range(count):
-            cosine = torch.cos(theta - math.pi * k / count)
-            real = radial * cosine**order
-            pairs.append(self._finish(torch.stack([real, -1j * cosine.sign() * real])[:, None]))
+            cosine = (theta - math.pi * k / count).cos_()
+            gain = self._finish(cosine.pow(order).mul_(radial))
+            pair = torch.stack([gain, gain * cosine.sign_().to(self.device, torch.float32)])
+            pairs.append(pair[:, None].mul_(phases.view(2, 1, 1, 1)))
         return pairs
 
     def _finish(self, gain: Tensor) -> Tensor:
