@@ -10,6 +10,7 @@ import pytest
 from conftest import save, simulated_people
 
 import texture_observer as tob
+from texture_observer.files import write_table
 from texture_observer.report import pages
 
 
@@ -107,3 +108,8 @@ def test_participants_names_stay_text(tmp_path):
     assert "<b>x</b>" not in html and "&lt;b&gt;x&lt;/b&gt;" in html
     sources = pd.read_csv(tmp_path / "out" / "shifts.csv").source
     assert list(sources) == ["group", "<b>x</b>", "'=1+1", *names[2:]]
+
+
+def test_negative_labels_are_written_as_they_are_and_formulas_are_not(tmp_path):
+    write_table(pd.DataFrame({"a": ["-450", "-900..-450", "-1+1", "@x"]}), tmp_path / "a.csv")
+    assert (tmp_path / "a.csv").read_text().split() == ["a", "-450", "-900..-450", "'-1+1", "'@x"]
