@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ..design import Trials
-from .cells import Cells
+from .cells import RESOLUTION, Cells
 from .estimate import Estimate, Interval
 from .psychometric import fit_psychometric
 
@@ -53,7 +53,7 @@ def curve_tables(trials: Trials, outcome: np.ndarray, **options: Any) -> dict[st
     for name in types[order.sort_values(list(order), kind="stable").index].unique():
         rows = (types == name).to_numpy()
         level, own = trials.level[rows], outcome[rows]
-        bins = PLOTTED_LEVELS if len(np.unique(level.round(2))) > PLOTTED_LEVELS else 512
+        bins = PLOTTED_LEVELS if len(np.unique(level.round(2))) > PLOTTED_LEVELS else RESOLUTION
         cells = Cells.count(level, 0 * level, own, bins)
         points = {"level": cells.level, "trials": cells.totals, "proportion": cells.mean(own)}
         proportions.append(pd.DataFrame({"type": name, **points}))

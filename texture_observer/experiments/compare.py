@@ -70,7 +70,7 @@ def _compare_shifts(
     result: Result, models: list[Observer], responses: Responses, jobs: int | None
 ) -> None:
     design, settings = models[0].design, result.settings
-    responses, unusable = screen(responses, responses.trials.level)
+    responses, unusable = screen(responses)
     result.notes += screening_notes(unusable)
     tested = responses
     if "training" in responses.trials.table and responses.trials.table.training.any():

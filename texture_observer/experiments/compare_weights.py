@@ -35,7 +35,7 @@ def compare_weights(
     responses = replace(
         responses, trials=_with_conditions(design.ensemble, responses.trials, result.notes)
     )
-    responses, unusable = screen(responses, responses.trials.level)
+    responses, unusable = screen(responses)
     result.notes += screening_notes(unusable)
     candidates, stimulus = {}, np.empty(0)
     if noiseless := [model for model in models if not model.free_parameters]:

@@ -1,5 +1,6 @@
 """Fitting every observer to every person, and ranking the observers."""
 
+import operator
 from collections.abc import Callable, Sequence
 from functools import partial
 
@@ -47,14 +48,10 @@ def fit_all(
     return dict(
         zip(
             tasks,
-            map_processes(_call, list(tasks.values()), jobs, "Fitting observers"),
+            map_processes(operator.call, list(tasks.values()), jobs, "Fitting observers"),
             strict=True,
         )
     )
-
-
-def _call(task: Callable[[], Fit]) -> Fit:
-    return task()
 
 
 def fits_table(fits: dict[tuple[str, Unit], Fit], labels: Sequence[str]) -> pd.DataFrame:

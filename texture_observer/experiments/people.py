@@ -35,7 +35,7 @@ def psychometric(
             f"{responses.files[0]}: these trials have one ensemble, and so no shift. "
             "Analyze them with: texture-observer compare DESIGN FILE"
         )
-    usable, unusable = screen(responses, responses.trials.level)
+    usable, unusable = screen(responses)
     tables = analyze_people(usable, unusable, lapse, seed, jobs) | {"left_out": responses.left_out}
     settings = {"seed": seed, "lapse": lapse, "sides": responses.sides}
     return Result(
@@ -43,21 +43,21 @@ def psychometric(
     )
 
 
-def screen(responses: Responses, level: np.ndarray) -> tuple[Responses, dict[str, str]]:
+def screen(responses: Responses) -> tuple[Responses, dict[str, str]]:
     """The responses that can be analyzed, and for each person left out, the reason."""
     answers, unusable = responses.sides or ("above", "below"), {}
     for name, rows in responses.people().items():
-        choices, own = responses.choices[rows], level[rows]
+        choices, own = responses.choices[rows], responses.trials[rows]
         if name == GROUP:
             raise InputError(
                 f"a participant is named '{GROUP}', as the group's rows are. Rename them."
             )
         if np.ptp(choices) == 0:
             unusable[name] = f"no PSE: always chose {answers[0] if choices[0] else answers[1]}"
-        elif _swapped_keys(own, responses.trials[rows].count_ratio, choices):
+        elif _swapped_keys(own.level, own.count_ratio, choices):
             unusable[name] = (
-                f"only {accuracy(own, choices):.0%} right, far below chance. Are the keys for "
-                f"{answers[0]} and {answers[1]} swapped? If so, exchange them with --map "
+                f"only {accuracy(own.level, choices):.0%} right, far below chance. Are the keys "
+                f"for {answers[0]} and {answers[1]} swapped? If so, exchange them with --map "
                 f"keys.{answers[0]}=…"
             )
     kept = ~responses.labels.participant.isin(unusable).to_numpy()
