@@ -7,6 +7,7 @@ from scipy.io import loadmat
 from skimage.data import brick
 
 import texture_observer as tob
+from texture_observer import limits
 from texture_observer.statistics import Engine
 
 
@@ -74,3 +75,9 @@ def test_the_cache_serves_repeats_but_no_changed_pixel_or_setting(tmp_path, monk
     Image.fromarray(pixels).save(path)
     assert tob.measure_files([path]).statistics.vector[0, 0] > first[0, 0]
     assert len(calls) == 3
+
+
+def test_a_file_too_large_to_read_does_not_cost_the_batch(monkeypatch):
+    monkeypatch.setattr(limits, "FILE_BYTES", 20_000)
+    measured = tob.measure_files([IMAGES / "rgb.png", IMAGES / "gray8.png"])
+    assert measured.paths == [IMAGES / "gray8.png"] and "rgb.png" in measured.errors[0]

@@ -1,6 +1,7 @@
 """Texture statistics of whole image files."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
@@ -74,8 +75,9 @@ def measure_files(
                 cache.put(key, records[i])
 
     for i, file in enumerate(files):
-        if file.is_file() and (stored := cache.get(cache.key(read_bytes(file)))):
-            records[i] = stored
+        with suppress(InputError):  # an unreadable file is reported with its batch
+            if stored := cache.get(cache.key(read_bytes(file))):
+                records[i] = stored
     missing = [i for i in range(len(files)) if i not in records]
     list(engine.map(measure_batch, engine.batches(missing, 2**17)))
     failures = [errors[i] for i in sorted(errors)]
