@@ -3,8 +3,9 @@ from .design import Design, Trials, load_design, make_trials, training_trials
 from .errors import InputError, NotApplicableError
 from .experiments import Result, compare, power, psychometric, run, sweep
 from .features import measure_files
+from .files import read_image
 from .fitting import fit_observer
-from .images import Renderer, read_image
+from .images import Renderer
 from .observers import (
     OBSERVERS,
     Answers,

@@ -13,7 +13,8 @@ from PIL import Image
 
 from . import limits
 from .errors import InputError, unknown
-from .images import as_gray_levels, crop_to_multiple
+from .files import as_gray_levels
+from .images import crop_to_multiple
 from .progress import track
 from .statistics import SUBSETS, Pyramid
 

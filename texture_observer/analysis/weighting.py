@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ..design import Trials
-from ..design.tasks import Ensemble
+from ..design.task_settings import Ensemble
 from ..errors import InputError, unknown
 from .likelihood import information
 from .regression import regress, regression_model

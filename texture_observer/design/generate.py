@@ -6,10 +6,9 @@ import numpy as np
 import pandas as pd
 
 from ..errors import InputError
+from .distributions import EXPERIMENT, MATCHING, TRAINING, NormalMixture, standardized
 from .image_table import image_trials
-from .items import Picture
 from .placement import place
-from .sampling import EXPERIMENT, MATCHING, TRAINING, condition_values, standardized
 from .schema import Design
 from .trials import Trials
 
@@ -66,8 +65,17 @@ def _boundary_trials(
     assert task
     mean, sd, _ = task.conditions
     counts = np.diff(np.round(np.cumsum(probability) * total), prepend=0).astype(int)
-    conditions = zip(mean, sd, counts, strict=True)
-    values = np.concatenate([condition_values(rng, task, m, s, n) for m, s, n in conditions if n])
+
+    def ensembles(source: NormalMixture, n: int) -> np.ndarray:
+        def draw(rows: int) -> np.ndarray:
+            return source.sample(rng, (rows, task.count))
+
+        if not task.standardize:
+            return draw(n)
+        return standardized(draw, n, source.mean, source.total_sd, task.feature)
+
+    conditions = zip(task.distributions, counts, strict=True)
+    values = np.concatenate([ensembles(source, n) for source, n in conditions if n])
     level = mean.repeat(counts)
     columns = {"level": level, "mean": level + task.boundary, "sd": sd.repeat(counts)}
     table = pd.DataFrame({**columns, "training": False, "draw": np.arange(1, total + 1)})
@@ -129,13 +137,8 @@ def _draw_values(
     design: Design, rng: np.random.Generator, n: int, count: int, judged: float
 ) -> np.ndarray:
     task = design.comparison
-    assert task
-    if isinstance(design.items, Picture):
-        if judged > 1 or abs(judged * count - round(judged * count)) > 0.01:
-            raise InputError(f"a share of {judged:g} is no whole number of {count} pictures.")
-        return np.tile(np.arange(count) < round(judged * count), (n, 1))
-    mean, sd = task.moments(judged)
-    return standardized(lambda rows: rng.random((rows, count)), n, mean, sd, task.bounds)
+    assert task and design.items
+    return design.items.draw_values(rng, (n, count), *task.moments(judged), task.feature)
 
 
 def _swapped(trials: Trials) -> Trials:

@@ -8,7 +8,7 @@ import pandas as pd
 from ..errors import InputError
 from ..files import Table, read_table
 from .columns import SIDES, stimulus_columns, trial_ids, trials_from_table
-from .tasks import ImageTable
+from .task_settings import ImageTable
 from .trials import Trials
 
 

@@ -3,15 +3,16 @@
 from pathlib import Path
 from typing import Any, Literal, Self
 
+import numpy as np
 import tomli_w
 from pydantic import Field, NonNegativeInt, PositiveFloat, field_validator, model_validator
 
 from .. import limits
 from ..errors import InputError, unknown
 from ..files import Settings, assign
-from .items import Color, Disc, Ellipse, Grating, Items, Picture, Superellipse
+from .items import Color, Items
 from .layouts import AnyLayout
-from .tasks import Comparison, Ensemble, ImageTable
+from .task_settings import Comparison, Ensemble, ImageTable
 
 FORMAT = 1
 
@@ -103,44 +104,32 @@ class Design(Settings):
             raise ValueError("give exactly one of [comparison], [ensemble] and [images].")
         if (self.layout is None) != (self.items is None) or (self.comparison and not self.items):
             raise ValueError("drawing the displays needs both [layout] and [items].")
-        if self.items is None:
-            return self
-        if self.comparison and isinstance(self.items, Disc | Ellipse | Picture):
-            for count in {n for pair in self.comparison.set_sizes for n in pair}:
+        if self.items and self.images:
+            raise ValueError("[images] takes no items.")
+        if self.items:
+            self.items.check_feature(self.task_settings.feature)
+            for count in self.task_settings.counts:
                 self.check_room(count)
-        elif self.ensemble and isinstance(self.items, Grating | Superellipse):
-            wanted = (180, None) if isinstance(self.items, Grating) else (None, (0, 1))
-            if (self.ensemble.period, self.ensemble.range) != wanted:
-                raise ValueError("gratings need period = 180, and superellipses range = [0, 1].")
-            self.check_room(self.ensemble.count)
-        else:
-            raise ValueError(
-                "[comparison] takes discs, ellipses or pictures; [ensemble] takes gratings or "
-                "superellipses; [images] takes no items."
-            )
         return self
 
     def check_room(self, count: int) -> None:
         """Refuse a set of `count` items that could overlap or leave the display."""
         assert self.layout and self.items
-        match self.items:
-            case Picture(size=extent):
-                pass
-            case Grating(size=width) | Superellipse(extent=width):
-                extent = width, width
-            case _:
-                assert self.comparison
-                extent = self.comparison.bounds[1], self.comparison.bounds[1]
         panel = self.display.width, self.display.height
-        self.layout.check(count, panel, extent, rounded=not isinstance(self.items, Picture))
-        if isinstance(self.items, Grating):
-            distances = ((self.layout.slots(count, panel) - [x / 2 for x in panel]) ** 2).sum(1)
-            if distances.min() ** 0.5 - 2**0.5 * self.layout.jitter < self.items.size:
-                raise InputError("layout: a grating would overlap the reference at the center.")
+        largest = self.items.extent(self.task_settings.feature.high)
+        self.layout.check(count, panel, largest, self.items.rounded)
+        from_center = self.layout.slots(count, panel) - np.array(panel) / 2
+        self.items.check_center(np.hypot(*from_center.T).min() - 2**0.5 * self.layout.jitter)
+
+    @property
+    def task_settings(self) -> Comparison | Ensemble | ImageTable:
+        settings = self.comparison or self.ensemble or self.images
+        assert settings
+        return settings
 
     @property
     def two_sided(self) -> bool:
-        return self.images.ensembles == 2 if self.images else self.comparison is not None
+        return self.task_settings.ensembles == 2
 
     @property
     def inputs(self) -> list[Path]:

@@ -9,7 +9,7 @@ from scipy.special import i0e, i1e
 from ..analysis import weighting_tables
 from ..analysis.regression import with_lapses
 from ..design import Trials, make_trials
-from ..design.tasks import Ensemble
+from ..design.task_settings import Ensemble
 from ..errors import InputError
 from ..observers import Observer
 from ..responses import Responses

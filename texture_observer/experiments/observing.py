@@ -8,7 +8,7 @@ from scipy.special import expit
 
 from ..analysis import accuracy, curve_tables, shift_row, weighting_tables
 from ..design import Design, Trials, make_trials
-from ..design.tasks import Ensemble
+from ..design.task_settings import Ensemble
 from ..errors import InputError
 from ..features import Extractor
 from ..observers import Answers, Observer, TextureObserver, make_observers, train

@@ -15,7 +15,6 @@ import pandas as pd
 
 from .. import limits
 from ..design import Design, load_design, make_trials
-from ..design.items import Picture
 from ..errors import InputError, NotApplicableError
 from ..features import Extractor
 from ..files import read_bytes, staged_file
@@ -121,8 +120,8 @@ def _fingerprint(design: Design, observers: Sequence[str] | None) -> str:
     if design.images:
         images = make_trials(design).table.filter(like="image").to_numpy().ravel()
         files = [design.images.table, design.images.reference, *map(Path, images)]
-    if isinstance(design.items, Picture):
-        files = [file for pair in design.items.files() for file in pair]
+    if design.items:
+        files = [*design.items.files()]
     for file in filter(None, files):
         digest.update(read_bytes(file))
     return digest.hexdigest()[:32]

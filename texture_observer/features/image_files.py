@@ -8,10 +8,9 @@ from pathlib import Path
 
 import numpy as np
 
-from ..design.items import IMAGE_SUFFIXES
 from ..errors import InputError
-from ..files import read_bytes
-from ..images import crop_to_multiple, decode_image
+from ..files import IMAGE_SUFFIXES, decode_image, read_bytes
+from ..images import crop_to_multiple
 from ..statistics import Engine, Pyramid, TextureStatistics
 from .cache import StatisticsCache
 

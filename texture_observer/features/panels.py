@@ -8,8 +8,8 @@ import numpy as np
 
 from ..design import Design, Trials, place
 from ..errors import InputError
-from ..files import read_bytes
-from ..images import Renderer, decode_image, gray
+from ..files import decode_image, gray, read_bytes
+from ..images import Renderer
 
 
 class Panel(NamedTuple):

@@ -1,6 +1,7 @@
 """Reading files as people save them, and writing them atomically."""
 
 from .atomic import staged_file, staged_folder
+from .pixels import IMAGE_SUFFIXES, as_gray_levels, decode_image, gray, read_image
 from .settings import Settings, assign
 from .table import Table, code, column_key
 from .table_reader import TABLE_SUFFIXES, read_table
@@ -8,14 +9,19 @@ from .table_writer import write_table
 from .text import parse_value, read_bytes, read_toml
 
 __all__ = [
+    "IMAGE_SUFFIXES",
     "TABLE_SUFFIXES",
     "Settings",
     "Table",
+    "as_gray_levels",
     "assign",
     "code",
     "column_key",
+    "decode_image",
+    "gray",
     "parse_value",
     "read_bytes",
+    "read_image",
     "read_table",
     "read_toml",
     "staged_file",

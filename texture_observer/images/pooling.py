@@ -8,6 +8,7 @@ import numpy as np
 from PIL import Image
 
 from ..design.schema import Pooling
+from ..errors import InputError
 
 DEFAULT_SIZES = {"hemifield": 256, "grid": 128, "eccentric": 64}
 SUPPORT = 1.5
@@ -102,3 +103,17 @@ def _centered(levels: np.ndarray, height: int, width: int, background: float) ->
     top, left = (height - levels.shape[0]) // 2, (width - levels.shape[1]) // 2
     padded[top : top + levels.shape[0], left : left + levels.shape[1]] = levels
     return padded
+
+
+def crop_to_multiple(levels: np.ndarray, multiple: int) -> tuple[np.ndarray, str]:
+    """The largest central part that the pyramid takes, and a note if that is not the whole."""
+    height, width = levels.shape
+    if min(height, width) < multiple:
+        raise InputError(
+            f"{height}×{width} pixels is less than the {multiple} a side that the pyramid needs. "
+            "Use fewer --scales."
+        )
+    rows, columns = height % multiple, width % multiple
+    part = levels[rows // 2 :, columns // 2 :][: height - rows, : width - columns]
+    note = f"cropped from {height}×{width} to its central {part.shape[0]}×{part.shape[1]}"
+    return part, note if rows or columns else ""

@@ -7,7 +7,7 @@ from typing import ClassVar, NamedTuple, Self
 import numpy as np
 
 from ..design import Design, Trials
-from ..design.tasks import Ensemble
+from ..design.task_settings import Ensemble
 from ..errors import InputError, NotApplicableError, unknown
 
 TIE = 1e-6

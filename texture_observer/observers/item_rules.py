@@ -6,7 +6,6 @@ from functools import lru_cache
 import numpy as np
 
 from ..design import Trials
-from ..design.items import Picture
 from .base import Answers, Observer, Parameter
 
 SUBSETS = 2048
@@ -36,7 +35,9 @@ class TrueMeanObserver(Observer):
 
 class SizeObserver(Observer):
     def check_applies(self) -> None:
-        if not self.design.two_sided or isinstance(self.design.items, Picture):
+        if not self.design.two_sided or (
+            self.design.items and self.design.items.quantity != "size"
+        ):
             raise self.refuse("it compares the item sizes of two ensembles")
 
     @abstractmethod

@@ -6,7 +6,6 @@ from typing import Self
 import numpy as np
 
 from ..design import Design, Trials, training_trials
-from ..design.items import Superellipse
 from ..errors import InputError, unknown
 from ..features import Extractor
 from ..statistics import FAMILIES, SUBSETS
@@ -40,7 +39,7 @@ class TextureObserver(Observer):
         items, settings = self.design.items, self.design.texture
         if items is None and self.design.images is None:
             raise self.refuse("it needs pixels, and the design has no [items] or [images]")
-        if isinstance(items, Superellipse) and items.judge == "color":
+        if items and items.quantity == "color":
             raise self.refuse("its statistics are of gray levels, and can't see hue")
         for family, anything in (settings.only, "all"), (settings.without, "none"):
             if family not in (valid := [anything, *FAMILIES]):

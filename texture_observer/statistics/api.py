@@ -5,7 +5,7 @@ from numpy.typing import ArrayLike
 
 from .. import limits
 from ..errors import InputError
-from ..images import as_gray_levels
+from ..files import as_gray_levels
 from .engine import Engine
 from .layout import Pyramid
 from .result import TextureStatistics

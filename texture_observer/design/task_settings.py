@@ -1,19 +1,32 @@
-"""The three tasks: two ensembles compared, one ensemble against a boundary, and image files."""
+"""The tables of a design that state its task: [comparison], [ensemble] and [images]."""
 
 from pathlib import Path
-from typing import Annotated, Literal, NamedTuple, Self
+from typing import Annotated, ClassVar, Literal, NamedTuple, Self
 
 import numpy as np
 from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt, model_validator
-from scipy.special import ndtr
 
 from .. import limits
-from ..errors import InputError
 from ..files import Settings
+from .distributions import NormalMixture
+from .feature import Circular, Feature, Linear, Size
 
 
-class Comparison(Settings):
+class TaskSettings(Settings):
+    @property
+    def feature(self) -> Feature:
+        return Size(0, np.inf)
+
+    @property
+    def counts(self) -> set[int]:
+        """The set sizes that are drawn."""
+        return set()
+
+
+class Comparison(TaskSettings):
     """Which of two ensembles has the larger mean, or the larger SD?"""
+
+    ensembles: ClassVar[int] = 2
 
     judge: Literal["mean", "sd"] = "mean"
     sides: Literal["left-right", "first-second"] = "left-right"
@@ -47,6 +60,14 @@ class Comparison(Settings):
         return self
 
     @property
+    def feature(self) -> Feature:
+        return Size(*self.bounds)
+
+    @property
+    def counts(self) -> set[int]:
+        return {count for pair in self.set_sizes for count in pair}
+
+    @property
     def judged_pairs(self) -> np.ndarray:
         """The judged statistic of both sides, at each level."""
         if self.pairs is not None:
@@ -69,8 +90,10 @@ class Conditions(NamedTuple):
     probability: np.ndarray
 
 
-class Ensemble(Settings):
+class Ensemble(TaskSettings):
     """Is the mean of one ensemble above or below a boundary?"""
+
+    ensembles: ClassVar[int] = 1
 
     count: PositiveInt
     period: PositiveFloat | None = None
@@ -115,6 +138,14 @@ class Ensemble(Settings):
         return self.range or (self.boundary - half, self.boundary + half)
 
     @property
+    def feature(self) -> Feature:
+        return (Circular if self.period else Linear)(*self.limits)
+
+    @property
+    def counts(self) -> set[int]:
+        return {self.count}
+
+    @property
     def span(self) -> float:
         return self.limits[1] - self.limits[0]
 
@@ -127,32 +158,24 @@ class Ensemble(Settings):
         )
         return Conditions(mean, sd, share)
 
+    @property
+    def distributions(self) -> list[NormalMixture]:
+        """That of each condition."""
+        mean, sd, _ = self.conditions
+        pairs = zip(self.boundary + mean, sd, strict=True)
+        return [NormalMixture(self.feature, m, s, tuple(self.modes)) for m, s in pairs]
+
     def offsets(self, values: np.ndarray) -> np.ndarray:
-        """Values minus the boundary; on a circle, by the shorter way round."""
-        offsets, (low, high) = values - self.boundary, self.limits
-        if self.period:
-            return offsets - self.period * np.round(offsets / self.period)
-        if np.nanmin(values) < low - 1e-9 or np.nanmax(values) > high + 1e-9:
-            raise InputError(
-                f"item values run from {np.nanmin(values):g} to {np.nanmax(values):g}, outside the "
-                f"design's range of {low:g} to {high:g}. Give them in its units, or widen the "
-                "range."
-            )
-        return offsets
+        """How far values lie above the boundary."""
+        self.feature.check(values)
+        return self.feature.difference(values, self.boundary)
 
     def density(self, offsets: np.ndarray) -> np.ndarray:
-        """Each condition's density (last axis): a truncated Normal at each mode."""
-        mean, sd, _ = self.conditions
-        low, high = np.array(self.limits) - self.boundary
-        total = np.zeros((*offsets.shape, len(mean)))
-        for mode in self.modes:
-            center = mean + mode
-            inside = ndtr((high - center) / sd) - ndtr((low - center) / sd)
-            total += np.exp(-0.5 * ((offsets[..., None] - center) / sd) ** 2) / (sd * inside)
-        return np.maximum(total / (np.sqrt(2 * np.pi) * len(self.modes)), 1e-290)
+        """Each condition's density, on a new last axis."""
+        return np.stack([own.density(offsets + self.boundary) for own in self.distributions], -1)
 
 
-class ImageTable(Settings):
+class ImageTable(TaskSettings):
     """A user's own displays, listed in a table."""
 
     table: Path

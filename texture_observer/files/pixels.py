@@ -9,8 +9,9 @@ from PIL import Image, ImageOps
 
 from .. import limits
 from ..errors import InputError
-from ..files import read_bytes
+from .text import read_bytes
 
+IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".gif", ".webp")
 FORMATS = ("PNG", "JPEG", "TIFF", "BMP", "GIF", "WEBP", "PPM")
 
 
@@ -60,20 +61,6 @@ def decode_image(data: bytes, name: str, background: float) -> np.ndarray:
         raise InputError(f"{name}: {error}") from error
     except (OSError, SyntaxError, ValueError) as error:
         raise InputError(f"{name}: damaged, or not an image. Save it again as PNG.") from error
-
-
-def crop_to_multiple(levels: np.ndarray, multiple: int) -> tuple[np.ndarray, str]:
-    """The largest central part that the pyramid takes, and a note if that is not the whole."""
-    height, width = levels.shape
-    if min(height, width) < multiple:
-        raise InputError(
-            f"{height}×{width} pixels is less than the {multiple} a side that the pyramid needs. "
-            "Use fewer --scales."
-        )
-    rows, columns = height % multiple, width % multiple
-    part = levels[rows // 2 :, columns // 2 :][: height - rows, : width - columns]
-    note = f"cropped from {height}×{width} to its central {part.shape[0]}×{part.shape[1]}"
-    return part, note if rows or columns else ""
 
 
 def _flatten(image: Image.Image, background: float) -> np.ndarray:

@@ -1,0 +1,16 @@
+"""The kinds of item. Each owns its extent, its random attribute and its painting."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from .base import Color, Item, Patch
+from .disc import Disc
+from .ellipse import Ellipse
+from .grating import Grating
+from .picture import Picture
+from .superellipse import Superellipse
+
+Items = Annotated[Disc | Ellipse | Grating | Superellipse | Picture, Field(discriminator="kind")]
+
+__all__ = ["Color", "Item", "Items", "Patch"]
