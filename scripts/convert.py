@@ -16,7 +16,6 @@ import pandas as pd
 from scipy.io import loadmat
 
 import texture_observer as tob
-from texture_observer.design.columns import name_sides
 from texture_observer.files import staged_file, write_table
 
 INTERVALS = ("-900..-450", "-450..0", "0", "0..450", "450..900")
@@ -52,7 +51,7 @@ def ni2025(file: Path) -> pd.DataFrame:
 
 def sengupta2024(folder: Path) -> pd.DataFrame:
     responses = tob.read_responses(folder, tob.load_mapping("sengupta2024"))
-    shown = name_sides(responses.trials.table.drop(columns="level"), ("first", "second"))
+    shown = responses.columns.conditions(responses.trials).drop(columns=["level", "training"])
     return responses.labels.join(shown).assign(
         choice=np.where(responses.choices, "first", "second")
     )

@@ -13,7 +13,7 @@ def two_sided_people(shown: tob.Trials, people: int, count: int, seed: int) -> p
     """People who follow the psychometric model. `shift` is each one's true value."""
     rng = np.random.default_rng(seed)
     passes = np.tile(np.arange(len(shown)), (people, -(-count // len(shown))))
-    trials = tob.Trials(shown.table)[rng.permuted(passes, axis=1)[:, :count].ravel()]
+    trials = shown.without_items()[rng.permuted(passes, axis=1)[:, :count].ravel()]
     shift = rng.normal(SHIFT, SPREAD, people).repeat(count)
     p = LAPSE / 2 + (1 - LAPSE) * ndtr((trials.level + shift * trials.count_ratio) / THRESHOLD)
     return trials.table.filter(regex="level|^(left|right)_").assign(

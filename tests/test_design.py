@@ -1,5 +1,6 @@
 import tomllib
 from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -21,7 +22,7 @@ def test_cain2018_is_the_papers_experiment():
     np.testing.assert_allclose(np.nanmean(trials.values, 2), table[["left_mean", "right_mean"]])
     np.testing.assert_allclose(np.nanstd(trials.values, 2, ddof=1), 24)
     assert np.nanmin(trials.values) >= 15 and np.nanmax(trials.values) <= 150
-    six, twelve = (trials[(trials.types == name).to_numpy()] for name in ("6&12", "12&6"))
+    six, twelve = (trials[trials.types()[name]] for name in ("6&12", "12&6"))
     six, twelve = (t[np.argsort(t.table.draw.to_numpy(), kind="stable")] for t in (six, twelve))
     np.testing.assert_array_equal(six.values, twelve.values[:, ::-1])
     np.testing.assert_array_equal(six.x, twelve.x[:, ::-1])
@@ -40,7 +41,7 @@ def test_trials_follow_the_seed_and_survive_a_saved_design(name, tmp_path):
 
 def test_training_trials_are_generated_apart_when_the_experiment_has_none():
     training = tob.training_trials(tob.load_design("killebrew"))
-    assert len(training) == 48 and set(training.types) == {"36&36", "44&44"}
+    assert len(training) == 48 and set(training.types()) == {"36&36", "44&44"}
     assert set(training.level) == {-1, 1} and training.level.sum() == 0
 
 
@@ -110,3 +111,17 @@ def test_any_value_for_any_key_gives_valid_trials_or_a_clear_error(name, data, v
         trials = tob.make_trials(design)
         assert np.isfinite(trials.level).all() and np.isfinite(trials.values[..., 0]).all()
         assert np.nanmin(trials.x) >= 0 and np.nanmax(trials.x) <= design.display.width
+
+
+def test_trials_cannot_be_edited_in_place_nor_through_the_array_they_came_from():
+    values = np.array([[10.0, 20], [30, 40]])
+    trials = replace(tob.Trials.from_values(values, values), x=values[:, None].repeat(2, axis=1))
+    values[:] = 0
+    for own in trials, trials[:1], trials[[1]], trials.mirrored():
+        assert own.values.min() >= 10
+        for array in own.values, own.x, own.level, own.counts, own.training:
+            with pytest.raises(ValueError, match="read-only"):
+                array[0] = 1
+    table = trials.table
+    table.loc[0, "left_n"] = 99
+    assert trials.counts[0, 0] == trials.table.left_n[0] == 2

@@ -1,5 +1,5 @@
 from .analysis import fit_psychometric
-from .design import Design, Trials, load_design, make_trials, training_trials
+from .design import Design, Trials, load_design
 from .errors import InputError, NotApplicableError
 from .experiments import Result, compare, power, psychometric, run, sweep
 from .features import measure_files
@@ -27,6 +27,7 @@ from .report import write_result, write_statistics, write_stimuli, write_synthes
 from .responses import load_mapping, read_responses
 from .statistics import TextureStatistics, texture_statistics
 from .synthesis import synthesize
+from .tasks import make_trials, training_trials
 
 __all__ = [
     "OBSERVERS",

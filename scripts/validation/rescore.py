@@ -19,7 +19,7 @@ def rescore(task):
     fit = tob.fit_observer(observer, person.trials, person.choices)
     values = {"beta": 0} | {name: interval.value for name, interval in fit.parameters.items()}
     lapse = values.pop("lapse")
-    p = monte_carlo(observer.task, person.trials.values[:, 0], **values, draws=DRAWS)
+    p = monte_carlo(observer.ensemble, person.trials.values[:, 0], **values, draws=DRAWS)
     p = lapse / 2 + (1 - lapse) * p
     return fit.log_likelihood, np.log(np.where(person.choices, p, 1 - p)).sum()
 

@@ -47,11 +47,8 @@ def shift_row(trials: Trials, outcome: np.ndarray, **options: Any) -> dict[str, 
 
 def curve_tables(trials: Trials, outcome: np.ndarray, **options: Any) -> dict[str, pd.DataFrame]:
     """`curves`, a fit for each trial type with enough trials, and the `proportions` behind them."""
-    curves, proportions, types = [], [], trials.types
-    table = trials.table
-    order = table[["left_n", "right_n"]] if "left_n" in table else table.filter(["sd"])
-    for name in types[order.sort_values(list(order), kind="stable").index].unique():
-        rows = (types == name).to_numpy()
+    curves, proportions = [], []
+    for name, rows in trials.types().items():
         level, own = trials.level[rows], outcome[rows]
         bins = PLOTTED_LEVELS if len(np.unique(level.round(2))) > PLOTTED_LEVELS else RESOLUTION
         cells = Cells.count(level, 0 * level, own, bins)

@@ -75,8 +75,8 @@ def weighting_tables(
     """
     if link not in LINKS:
         raise InputError(unknown("link", link, LINKS))
-    assert trials.values is not None
-    offsets, sd = task.offsets(trials.values[:, 0]), trials.table.sd.to_numpy()
+    assert trials.values is not None and trials.sds is not None
+    offsets, sd = task.offsets(trials.values[:, 0]), trials.sds[:, 0]
     x = np.array([np.nanmean(offsets, axis=1) / task.span, np.ones(len(offsets))])
     plain = regress(x, outcome, np.ones(1), None, link).probabilities[0]
     centers = {

@@ -9,12 +9,7 @@ from .schema import Design
 from .trials import Trials
 
 
-def place(
-    design: Design,
-    trials: Trials,
-    rng: np.random.Generator | None = None,
-    training: bool | np.ndarray = False,
-) -> Trials:
+def place(design: Design, trials: Trials, rng: np.random.Generator | None = None) -> Trials:
     """Give the items whatever they lack to be drawn: positions, `extra` and a reference."""
     if design.layout is None or design.items is None or trials.values is None:
         return trials
@@ -28,10 +23,19 @@ def place(
             positions[chosen, :count] = design.layout.draw(rng, chosen.sum(), count, panel)
         trials = replace(trials, x=positions[..., 0], y=positions[..., 1])
     if trials.extra is None:
-        extra = design.items.draw_extra(rng, present.shape, np.asarray(training))
+        extra = design.items.draw_extra(rng, present.shape, trials.training)
         trials = replace(trials, extra=np.where(present, extra, np.nan))
-    if "reference" not in trials.table:
-        reference = design.items.draw_references(rng, len(trials))
-        if reference is not None:
-            trials = replace(trials, table=trials.table.assign(reference=reference))
+    if trials.references is None:
+        trials = replace(trials, references=design.items.draw_references(rng, len(trials)))
     return trials
+
+
+def item_rows(design: Design, trials: Trials, index: int, side: int) -> np.ndarray:
+    """All that decides a panel's pixels: a row of value, x, y and extra for each item."""
+    arrays = [a for a in (trials.values, trials.x, trials.y, trials.extra) if a is not None]
+    rows = np.stack([array[index, side] for array in arrays], axis=1)
+    rows = rows[np.isfinite(rows[:, 0])]
+    if design.items is None or trials.references is None:
+        return rows
+    center = design.display.width / 2, design.display.height / 2
+    return design.items.with_reference(rows, trials.references[index], center)

@@ -1,7 +1,7 @@
 """Trials: which items, where, in which trial."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, fields, replace
 from typing import Self
 
 import numpy as np
@@ -11,28 +11,49 @@ from numpy.typing import ArrayLike
 from .. import limits
 from ..errors import InputError
 
-ARRAYS = ("values", "x", "y", "extra")
 
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Trials:
-    """A row of `table` for each trial, and arrays (trials, ensembles, items) padded with NaN.
+    """Read-only arrays with a row for each trial. What isn't known is None.
 
-    The table has `trial`, and whichever of these are known:
-
-    - `level`: log2(left / right) of the judged statistic, or the mean minus the boundary
-    - `left_n`, `right_n`, `left_mean`, `right_mean` (and `left_sd`, `right_sd` if SDs are judged);
-      left is also the first of two intervals
-    - `mean`, `sd`, `reference`: the generating values of a single ensemble
-    - `training`; `condition`; `draw`, which trials with the same item values share
-    - `image`, or `left_image` and `right_image`: files of a user's own displays
+    To change one, make new trials: ``dataclasses.replace(trials, values=2 * trials.values)``.
+    Of two ensembles, the left or first one comes first.
     """
 
-    table: pd.DataFrame
+    level: np.ndarray
+    """How far the right answer is toward left, first or above; NaN until it is known."""
+
+    # (trials, ensembles, items), padded with NaN
     values: np.ndarray | None = None
     x: np.ndarray | None = None
     y: np.ndarray | None = None
     extra: np.ndarray | None = None
+    """The attribute that isn't judged: an angle, a phase or an identity, by the kind of item."""
+
+    # (trials, ensembles)
+    counts: np.ndarray | None = None
+    """The set sizes, where two ensembles are compared."""
+    means: np.ndarray | None = None
+    sds: np.ndarray | None = None
+    images: np.ndarray | None = None
+    """A user's own files: one for each ensemble, or one that shows both."""
+
+    # (trials,)
+    ids: np.ndarray | None = None
+    references: np.ndarray | None = None
+    conditions: np.ndarray | None = None
+    draws: np.ndarray | None = None
+    """Trials that show the same values share a draw, and so are not independent."""
+    training: np.ndarray = field(default_factory=lambda: np.array(False))
+
+    def __post_init__(self) -> None:
+        if not np.ndim(self.training):
+            object.__setattr__(self, "training", np.full(len(self), self.training))
+        for name, array in self._arrays().items():
+            if len(array) != len(self):
+                raise InputError(f"{name} has {len(array)} rows, for {len(self)} trials.")
+            if not isinstance(array, np.ndarray) or array.flags.writeable or array.base is not None:
+                object.__setattr__(self, name, _locked(np.array(array)))
 
     @classmethod
     def from_values(cls, values: ArrayLike, right: ArrayLike | None = None) -> Self:
@@ -52,55 +73,80 @@ class Trials:
         stacked = stack_padded([side[:, None] for side in sides], axis=1)
         first = np.argsort(np.isnan(stacked), axis=2, kind="stable")
         stacked = np.take_along_axis(stacked, first, axis=2)
-        table = pd.DataFrame({"trial": np.arange(1, len(stacked) + 1)})
-        if right is not None:
-            if np.nanmin(stacked) < 0:
-                raise InputError("the values of two compared ensembles are sizes: none is below 0.")
-            table[["left_n", "right_n"]] = np.isfinite(stacked).sum(axis=2)
-            table[["left_mean", "right_mean"]] = np.nanmean(stacked, axis=2)
-            table["level"] = np.log2(table.left_mean / table.right_mean)
-        return cls(table, stacked)
+        if right is None:
+            return cls(np.full(len(stacked), np.nan), stacked).numbered()
+        if np.nanmin(stacked) < 0:
+            raise InputError("the values of two compared ensembles are sizes: none is below 0.")
+        counts, means = np.isfinite(stacked).sum(axis=2), np.nanmean(stacked, axis=2)
+        level = np.log2(means[:, 0] / means[:, 1])
+        return cls(level, stacked, counts=counts, means=means).numbered()
 
     @classmethod
     def concatenate(cls, parts: Sequence[Self]) -> Self:
         """Join trials. What some parts don't have, the whole doesn't have."""
-        table = pd.concat([part.table for part in parts], join="inner", ignore_index=True)
-        arrays = [[getattr(part, name) for part in parts] for name in ARRAYS]
-        return cls(table, *(None if any(a is None for a in x) else stack_padded(x) for x in arrays))
+        arrays = [part._arrays() for part in parts]
+        joined = {}
+        for name in set(arrays[0]).intersection(*arrays):
+            own = [part[name] for part in arrays]
+            joined[name] = _locked(stack_padded(own) if own[0].ndim == 3 else np.concatenate(own))
+        return cls(**joined)
 
     def __len__(self) -> int:
-        return len(self.table)
+        return len(self.level)
 
-    def __getitem__(self, rows: np.ndarray | slice) -> Self:
-        arrays = (getattr(self, name) for name in ARRAYS)
-        table = self.table.iloc[rows].reset_index(drop=True)
-        return type(self)(table, *(None if array is None else array[rows] for array in arrays))
+    def __getitem__(self, rows: np.ndarray | slice | list[int]) -> Self:
+        return type(self)(**{name: _locked(array[rows]) for name, array in self._arrays().items()})
+
+    def __repr__(self) -> str:
+        return f"<{len(self)} trials with {', '.join(self._arrays())}>"
+
+    def numbered(self) -> Self:
+        return replace(self, ids=np.arange(1, len(self) + 1))
+
+    def without_items(self) -> Self:
+        """A light copy, for work that needs only each trial's condition."""
+        return replace(self, values=None, x=None, y=None, extra=None, images=None)
+
+    def mirrored(self) -> Self:
+        """The same ensembles on each other's sides, not flipped."""
+        sides = {name: array[:, ::-1] for name, array in self._arrays().items() if array.ndim > 1}
+        return replace(self, level=0.0 - self.level, **sides)
 
     @property
-    def level(self) -> np.ndarray:
-        return self.table["level"].to_numpy(float)
-
-    @property
-    def two_sided(self) -> bool:
-        return "left_n" in self.table or "left_image" in self.table
+    def table(self) -> pd.DataFrame:
+        """A copy of all but the items, under the names that trials.csv has."""
+        columns = {"trial": self.ids, "level": None if np.isnan(self.level).all() else self.level}
+        described = {"n": self.counts, "mean": self.means, "sd": self.sds, "image": self.images}
+        for name, array in described.items():
+            if array is not None:
+                names = [f"left_{name}", f"right_{name}"] if array.shape[1] == 2 else [name]
+                columns |= dict(zip(names, array.T, strict=True))
+        columns |= {"draw": self.draws, "training": self.training}
+        columns |= {"reference": self.references, "condition": self.conditions}
+        return pd.DataFrame({name: array for name, array in columns.items() if array is not None})
 
     @property
     def count_ratio(self) -> np.ndarray:
         """log2(left count / right count), or 0 where there are no counts."""
-        if "left_n" not in self.table:
+        if self.counts is None:
             return np.zeros(len(self))
-        return np.log2(self.table.left_n / self.table.right_n).to_numpy()
+        return np.log2(self.counts[:, 0] / self.counts[:, 1])
 
-    @property
-    def types(self) -> pd.Series:
-        """Each trial's type: its condition if it has one, else its set sizes ('6&12') or its SD."""
-        if "condition" in self.table:
-            return self.table.condition
-        if "left_n" in self.table:
-            return self.table.left_n.astype(str) + "&" + self.table.right_n.astype(str)
-        if "sd" in self.table:
-            return self.table.sd.map("SD {:g}".format)
-        return pd.Series("all", index=self.table.index)
+    def types(self) -> dict[str, np.ndarray]:
+        """The rows of each type of trial: a condition, else set sizes ('6&12') or an SD."""
+        if self.conditions is not None:
+            return {
+                name: np.flatnonzero(self.conditions == name) for name in pd.unique(self.conditions)
+            }
+        kinds, name = (self.counts, "{}&{}") if self.counts is not None else (self.sds, "SD {:g}")
+        if kinds is None:
+            return {"all": np.arange(len(self))}
+        groups = pd.DataFrame(kinds).groupby(list(range(kinds.shape[1]))).indices
+        return {name.format(*kinds[rows[0]]): rows for _, rows in sorted(groups.items())}
+
+    def _arrays(self) -> dict[str, np.ndarray]:
+        arrays = {own.name: getattr(self, own.name) for own in fields(self)}
+        return {name: array for name, array in arrays.items() if array is not None}
 
 
 def stack_padded(arrays: Sequence[np.ndarray], axis: int = 0) -> np.ndarray:
@@ -109,3 +155,8 @@ def stack_padded(arrays: Sequence[np.ndarray], axis: int = 0) -> np.ndarray:
     padding = ([(0, 0), (0, 0), (0, width - array.shape[2])] for array in arrays)
     padded = [np.pad(a, p, constant_values=np.nan) for a, p in zip(arrays, padding, strict=True)]
     return np.concatenate(padded, axis=axis)
+
+
+def _locked(array: np.ndarray) -> np.ndarray:
+    array.flags.writeable = False
+    return array

@@ -40,9 +40,9 @@ def compare(
     design = load_design(design)
     if not isinstance(responses, Responses):
         responses = read_responses(responses, mapping, design=design)
-    if bool(responses.sides) != design.two_sided:
+    if responses.columns.ensembles != design.task_settings.ensembles:
         raise InputError(
-            f"{responses.files[0]} has {'two ensembles' if responses.sides else 'one ensemble'} a "
+            f"{responses.files[0]} has {responses.columns.ensembles} ensemble(s) a "
             f"trial, unlike {design.name}. Choose a design of the same task."
         )
     if not margin > 0:
@@ -57,7 +57,10 @@ def compare(
     result = Result("compare", design, settings, inputs=design.inputs + responses.files)
     result.tables["left_out"] = responses.left_out
     models = trained_observers(design, observers, device, jobs)
-    settings |= {"observers": {m.name: m.parameters for m in models}, "sides": responses.sides}
+    settings |= {
+        "observers": {m.name: m.parameters for m in models},
+        "sides": responses.columns.answers,
+    }
     if design.ensemble:
         compare_weights(result, models, responses, jobs)
     else:
@@ -73,8 +76,8 @@ def _compare_shifts(
     responses, unusable = screen(responses)
     result.notes += screening_notes(unusable)
     tested = responses
-    if "training" in responses.trials.table and responses.trials.table.training.any():
-        training = responses.trials.table.training.to_numpy()
+    if responses.trials.training.any():
+        training = responses.trials.training
         if training.all():
             raise InputError(f"{responses.files[0]}: every response is to a training trial.")
         tested = responses[~training]

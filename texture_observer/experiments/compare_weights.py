@@ -8,11 +8,12 @@ from scipy.special import i0e, i1e
 
 from ..analysis import weighting_tables
 from ..analysis.regression import with_lapses
-from ..design import Trials, make_trials
+from ..design import Trials
 from ..design.task_settings import Ensemble
 from ..errors import InputError
 from ..observers import Observer
 from ..responses import Responses
+from ..tasks import make_trials
 from .model_comparison import fit_all, fits_table, ranking, units
 from .people import GROUP, screen, screening_notes
 from .result import Result, Tables, stack
@@ -98,8 +99,8 @@ def _with_conditions(task: Ensemble, trials: Trials, notes: list[str]) -> Trials
             "condition."
         )
     if "sd" in table and table.sd.nunique() <= MOST_CONDITIONS:
-        del columns["sd"]
-    return replace(trials, table=table.assign(**columns))
+        columns["sd"] = table.sd.to_numpy()
+    return replace(trials, level=columns["level"], sds=columns["sd"][:, None])
 
 
 def _with_group_means(tables: Tables) -> Tables:

@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 
 from ..analysis import weighting_tables
-from ..design import Design, Trials, make_trials
+from ..design import Design, Trials
 from ..observers import EfficientObserver, answer
+from ..tasks import make_trials
 from .observing import model_weights, trained_observers, weighting_summary
 from .result import Tables, stack
 
@@ -17,7 +18,7 @@ BETAS = (0.0, 0.5, 1.0)
 def encoding_tables(observer: EfficientObserver) -> Tables:
     """Figure 2A: the prior, and the likelihoods of measurements near and far from the boundary."""
     s, encoded = observer.stimuli, observer.encoding()
-    stimuli = np.array([-0.2, 0, 0.1]) * observer.task.span
+    stimuli = np.array([-0.2, 0, 0.1]) * observer.ensemble.span
     likelihoods = observer.likelihood(np.interp(stimuli, s, encoded))
     columns = {f"likelihood_at_{at:g}": row for at, row in zip(stimuli, likelihoods, strict=True)}
     table = {"offset": s, "prior": observer.prior(), "encoding": encoded, **columns}
@@ -29,7 +30,7 @@ def adaptation_tables(observer: EfficientObserver, trials: Trials, link: str) ->
     parts = {}
     for beta in BETAS:
         probability = observer.with_parameters(beta=beta).predict(trials)
-        parts[beta] = tables = weighting_tables(observer.task, trials, probability, link)
+        parts[beta] = tables = weighting_tables(observer.ensemble, trials, probability, link)
         tables["summary"] = weighting_summary(trials, probability, tables)
     return {f"beta_{name}": table for name, table in stack(parts, "beta").items()}
 

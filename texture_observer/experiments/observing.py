@@ -7,19 +7,20 @@ import pandas as pd
 from scipy.special import expit
 
 from ..analysis import accuracy, curve_tables, shift_row, weighting_tables
-from ..design import Design, Trials, make_trials
+from ..design import Design, Trials
 from ..design.task_settings import Ensemble
 from ..errors import InputError
 from ..features import Extractor
 from ..observers import Answers, Observer, TextureObserver, make_observers, train
+from ..tasks import make_trials
 from .result import Tables, stack
 
 
 def held_out_trials(design: Design) -> Trials:
     trials = make_trials(design)
-    if trials.table.training.all():
+    if trials.training.all():
         raise InputError(f"{design.name}: every trial is a training trial. Add other levels.")
-    return trials[~trials.table.training.to_numpy()]
+    return trials[~trials.training]
 
 
 def trained_observers(
@@ -50,7 +51,7 @@ def analyze_answers(
     design: Design, trials: Trials, answers: dict[str, Answers], link: str = "logistic"
 ) -> Tables:
     """The analysis that people get, with a bootstrap over displays and no lapses."""
-    clusters = trials.table.draw.to_numpy() if "draw" in trials.table else np.arange(len(trials))
+    clusters = np.arange(len(trials)) if trials.draws is None else trials.draws
     parts = {}
     for name, (decision, probability) in answers.items():
         options = {"clusters": clusters, "decision": decision, "lapse": 0, "seed": design.seed}

@@ -30,14 +30,14 @@ def psychometric(
     """Each person's and the group's shift and curves. The lapse rate is fitted unless given."""
     if not isinstance(responses, Responses):
         responses = read_responses(responses, mapping)
-    if not responses.sides:
+    if responses.columns.ensembles == 1:
         raise InputError(
             f"{responses.files[0]}: these trials have one ensemble, and so no shift. "
             "Analyze them with: texture-observer compare DESIGN FILE"
         )
     usable, unusable = screen(responses)
     tables = analyze_people(usable, unusable, lapse, seed, jobs) | {"left_out": responses.left_out}
-    settings = {"seed": seed, "lapse": lapse, "sides": responses.sides}
+    settings = {"seed": seed, "lapse": lapse, "sides": responses.columns.answers}
     return Result(
         "psychometric", None, settings, tables, screening_notes(unusable), inputs=responses.files
     )
@@ -45,7 +45,7 @@ def psychometric(
 
 def screen(responses: Responses) -> tuple[Responses, dict[str, str]]:
     """The responses that can be analyzed, and for each person left out, the reason."""
-    answers, unusable = responses.sides or ("above", "below"), {}
+    answers, unusable = responses.columns.answers, {}
     for name, rows in responses.people().items():
         choices, own = responses.choices[rows], responses.trials[rows]
         if name == GROUP:
@@ -90,7 +90,7 @@ def analyze_people(
     people, options = responses.people(), {"lapse": lapse, "seed": seed}
     tasks = {
         (name, "participant"): (
-            Trials(responses.trials[rows].table),
+            responses.trials[rows].without_items(),
             responses.choices[rows],
             options,
         )
@@ -99,7 +99,7 @@ def analyze_people(
     if len(people) > 1:
         pooled = options | {"clusters": responses.labels.participant.factorize()[0]}
         tasks = {
-            (GROUP, GROUP): (Trials(responses.trials.table), responses.choices, pooled)
+            (GROUP, GROUP): (responses.trials.without_items(), responses.choices, pooled)
         } | tasks
     workers = min(job_count(jobs), 1 + len(tasks) // 16)  # starting one costs about eight people
     parts = dict(

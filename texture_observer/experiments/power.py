@@ -12,12 +12,12 @@ import pandas as pd
 
 from .. import limits
 from ..analysis import fit_psychometric
-from ..design import SIDES, Design, Trials, load_design
-from ..design.columns import name_sides
+from ..design import Design, Trials, load_design
 from ..errors import InputError
 from ..fitting import Candidates, noisy_probability
 from ..observers import in_blocks
 from ..parallel import map_processes
+from ..tasks import task_of
 from .observing import held_out_trials, observer_notes, trained_observers
 from .result import Result
 
@@ -46,7 +46,7 @@ class Population:
             raise InputError(
                 "an observer's decision value doesn't rise with the level. Choose another."
             )
-        return cls(Trials(trials.table), samples / slope, noise, lapse, spread)
+        return cls(trials.without_items(), samples / slope, noise, lapse, spread)
 
     def expected_shift(self) -> float:
         """The shift that the group's fit tends to."""
@@ -177,9 +177,11 @@ def _simulated_table(
     design: Design, population: Population, people: int, count: int
 ) -> pd.DataFrame:
     rows, choices = population.simulate(np.random.default_rng(design.seed), people, count)
-    sides = SIDES[design.comparison.sides if design.comparison else "left-right"]
-    table = population.trials[rows.ravel()].table.filter(regex="^trial$|^(left|right)_(n|mean|sd)$")
+    columns = task_of(design).columns
+    table = columns.conditions(population.trials[rows.ravel()]).filter(
+        regex="^trial$|_(n|mean|sd)$"
+    )
     table.insert(
         0, "participant", np.repeat([f"simulated{i + 1:02}" for i in range(people)], count)
     )
-    return name_sides(table, sides).assign(choice=np.where(choices.ravel(), *sides))
+    return table.assign(choice=np.where(choices.ravel(), *columns.answers))

@@ -6,10 +6,10 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from ..design import Design, Trials, matching_trials, place
-from ..errors import InputError
+from ..design import Design, Trials, place
 from ..fitting import Candidates
 from ..observers import Answers, Observer, in_blocks
+from ..tasks import TwoEnsembles
 
 MATCHING_DISPLAYS = 32
 
@@ -30,7 +30,7 @@ class StimuliSeen:
             index, first = _distinct(table[["trial"]])
             return cls(trials[first], 1, index, "Observers answered the images that people saw.")
         if trials.values is None:
-            return cls._matching(design, table)
+            return cls._matching(design, trials)
         arrays = [
             a.reshape(len(a), -1)
             for a in (trials.values, trials.x, trials.y, trials.extra)
@@ -47,20 +47,12 @@ class StimuliSeen:
         return cls(trials[first], 1, index, note)
 
     @classmethod
-    def _matching(cls, design: Design, table: pd.DataFrame) -> Self:
+    def _matching(cls, design: Design, trials: Trials) -> Self:
+        table = trials.table
         assert design.comparison
         judged = [f"{side}_{design.comparison.judge}" for side in ("left", "right")]
         index, first = _distinct(table[["left_n", "right_n", *judged]])
-        rows = table.iloc[first.repeat(MATCHING_DISPLAYS)]
-        try:
-            displays = matching_trials(
-                design, rows[["left_n", "right_n"]].to_numpy(), rows[judged].to_numpy()
-            )
-        except InputError as error:
-            raise InputError(
-                f"{design.name} can't make the displays that the responses describe: {error} "
-                "Are the sizes in the design's units?"
-            ) from error
+        displays = TwoEnsembles(design).matching(trials[first.repeat(MATCHING_DISPLAYS)])
         note = (
             "The files give only counts and means, so each observer is averaged over "
             f"{MATCHING_DISPLAYS} matching displays from the design for each of the {len(first)} "

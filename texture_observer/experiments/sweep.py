@@ -14,12 +14,13 @@ from typing import Any
 import pandas as pd
 
 from .. import limits
-from ..design import Design, load_design, make_trials
+from ..design import Design, load_design
 from ..errors import InputError, NotApplicableError
 from ..features import Extractor
 from ..files import read_bytes, staged_file
 from ..observers import Observer, answer, make_observers, observer_names, train
 from ..parallel import job_count, map_processes
+from ..tasks import task_of
 from .observing import analyze_answers, held_out_trials, observer_notes
 from .result import Result
 
@@ -116,13 +117,8 @@ def _fingerprint(design: Design, observers: Sequence[str] | None) -> str:
         design.model_dump_json(),
         observer_names(design, observers),
     )
-    digest, files = hashlib.sha256(repr(settings).encode()), []
-    if design.images:
-        images = make_trials(design).table.filter(like="image").to_numpy().ravel()
-        files = [design.images.table, design.images.reference, *map(Path, images)]
-    if design.items:
-        files = [*design.items.files()]
-    for file in filter(None, files):
+    digest = hashlib.sha256(repr(settings).encode())
+    for file in task_of(design).files():
         digest.update(read_bytes(file))
     return digest.hexdigest()[:32]
 

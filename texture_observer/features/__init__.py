@@ -2,6 +2,6 @@
 
 from .extractor import Extractor, Features
 from .image_files import FileStatistics, measure_files
-from .panels import Panels
+from .pixels import Pixels
 
-__all__ = ["Extractor", "Features", "FileStatistics", "Panels", "measure_files"]
+__all__ = ["Extractor", "Features", "FileStatistics", "Pixels", "measure_files"]

@@ -15,8 +15,9 @@ from ..files import read_bytes
 from ..images import pool
 from ..statistics import Engine, Pyramid
 from ..statistics.layout import entry_groups
+from ..tasks import Panel, task_of
 from .cache import StatisticsCache
-from .panels import Panel, Panels
+from .pixels import Pixels
 
 NESTED_SUBSETS = ("lum", "cov", "full")
 ROUND_OFF = 1e-5
@@ -65,12 +66,12 @@ class Extractor:
         return max((len(seen[True] & seen[False]) for seen in self._seen.values()), default=0)
 
     def _extract(self, trials: Trials, engine: Engine, training: bool) -> Features:
-        panels = Panels(self.design)
-        rows = panels.of(trials)
+        panels, task = Pixels(self.design), task_of(self.design)
+        rows = task.panels(trials)
         distinct = {panel: i for i, panel in enumerate(dict.fromkeys(p for r in rows for p in r))}
         index = np.array([[distinct[panel] for panel in row] for row in rows])
         statistics = self._measure(panels, list(distinct), engine)
-        shown = np.unique(index if self.design.two_sided else index[:, 0])
+        shown = np.unique(index[:, : task.ensembles])
         self._seen[engine.subset][training] |= {
             hash(statistics[i, :, :16].tobytes()) for i in shown
         }
@@ -87,7 +88,7 @@ class Extractor:
         round_off = np.broadcast_to(ROUND_OFF * largest[groups], values.shape[1:])
         return Features(values, families, round_off, index.shape[1] == 2)
 
-    def _measure(self, panels: Panels, wanted: list[Panel], engine: Engine) -> np.ndarray:
+    def _measure(self, panels: Pixels, wanted: list[Panel], engine: Engine) -> np.ndarray:
         """(panels, regions, entries). Only one batch of pixels exists at a time in each thread."""
         pooling, multiple = self.design.pooling, engine.pyramid.multiple
         self._shape = shape = self._shape or panels.levels(wanted[0]).shape
@@ -97,7 +98,7 @@ class Extractor:
         limits.check(math.prod(size), limits.FEATURE_VALUES, "feature values", "Use fewer regions.")
         statistics = np.empty(size, np.float32)
         settings = engine.pyramid, engine.subset, pooling, panels.background, shape
-        cache = StatisticsCache(*settings) if self.design.images else None
+        cache = StatisticsCache(*settings) if isinstance(wanted[0].source, Path) else None
 
         def regions(panel: Panel, data: bytes | None) -> np.ndarray:
             levels = panels.levels(panel, data)

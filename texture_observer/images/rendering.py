@@ -5,7 +5,7 @@ import math
 import numpy as np
 from PIL import Image, ImageOps
 
-from ..design import Design, Trials
+from ..design import Design, Trials, item_rows
 from ..design.items import Patch
 from ..errors import InputError
 from ..files import decode_image, gray, read_bytes
@@ -17,7 +17,7 @@ class Renderer:
     def __init__(self, design: Design) -> None:
         if design.items is None:
             raise InputError(f"{design.name} has no [items] and [layout], so nothing can be drawn.")
-        self.items, self.display = design.items, design.display
+        self.design, self.items, self.display = design, design.items, design.display
         self.scale = design.display.pixels_per_unit
         self.background = np.atleast_1d(design.display.background)
         self.channels = max(self.items.channels, len(self.background))
@@ -31,24 +31,14 @@ class Renderer:
         return np.hstack([self.panel(trials, index, s) for s in range(trials.values.shape[1])])
 
     def panel(self, trials: Trials, index: int, side: int) -> np.ndarray:
-        return self.draw(self.item_rows(trials, index, side))
+        return self.draw(item_rows(self.design, trials, index, side))
 
-    def draw(self, item_rows: np.ndarray) -> np.ndarray:
+    def draw(self, rows: np.ndarray) -> np.ndarray:
         canvas = np.empty((*self.display.shape, self.channels), np.uint8)
         canvas[:] = np.rint(255 * self.background)
-        for value, x, y, extra in item_rows.tolist():
+        for value, x, y, extra in rows.tolist():
             self._draw(canvas, value, x * self.scale, y * self.scale, extra)
         return canvas
-
-    def item_rows(self, trials: Trials, index: int, side: int) -> np.ndarray:
-        """All that decides a panel's pixels: a row of value, x, y and extra for each item."""
-        arrays = [a for a in (trials.values, trials.x, trials.y, trials.extra) if a is not None]
-        rows = np.stack([array[index, side] for array in arrays], axis=1)
-        rows = rows[np.isfinite(rows[:, 0])]
-        if "reference" not in trials.table:
-            return rows
-        center = self.display.width / 2, self.display.height / 2
-        return self.items.with_reference(rows, trials.table["reference"].iat[index], center)
 
     def _draw(self, canvas: np.ndarray, value: float, cx: float, cy: float, extra: float) -> None:
         reach = max(self.items.extent(value)) * self.scale / 2 + 1

@@ -7,8 +7,8 @@ from typing import ClassVar, NamedTuple, Self
 import numpy as np
 
 from ..design import Design, Trials
-from ..design.task_settings import Ensemble
 from ..errors import InputError, NotApplicableError, unknown
+from ..tasks import AgainstBoundary, task_of
 
 TIE = 1e-6
 
@@ -55,7 +55,7 @@ class Observer(ABC):
     needs_training: ClassVar[bool] = False
 
     def __init__(self, design: Design, **parameters: float) -> None:
-        self.design = design
+        self.design, self.task = design, task_of(design)
         self.check_applies()
         self.parameters = {
             name: free.check(name, design.parameters.get(name, free.default))
@@ -98,12 +98,7 @@ class Observer(ABC):
         """(trials, ensembles, items), padded with NaN."""
         if trials.values is None:
             raise self.refuse("it needs each item's value, which the trials don't list")
-        if trials.values.shape[1] != 1 + self.design.two_sided:
-            raise InputError(
-                f"{self.design.name} shows {1 + self.design.two_sided} ensemble(s) a trial, but "
-                f"these trials have {trials.values.shape[1]}."
-            )
-        return trials.values
+        return self.task.values(trials)
 
     def _update(self, parameters: dict[str, float]) -> None:
         free = self.free_parameters
@@ -116,13 +111,13 @@ class Observer(ABC):
 class BoundaryObserver(Observer):
     """An observer of the item values of one ensemble."""
 
-    task: Ensemble
+    task: AgainstBoundary
 
     def check_applies(self) -> None:
-        if self.design.ensemble is None:
+        if not isinstance(self.task, AgainstBoundary):
             raise self.refuse("it judges one ensemble against a boundary, so it needs [ensemble]")
-        self.task = self.design.ensemble
+        self.ensemble = self.task.settings
 
     def offsets(self, trials: Trials) -> np.ndarray:
         """(trials, items): the values relative to the boundary."""
-        return self.task.offsets(self.item_values(trials)[:, 0])
+        return self.item_values(trials)[:, 0] - self.ensemble.boundary

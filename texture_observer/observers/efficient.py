@@ -27,25 +27,26 @@ class EfficientObserver(BoundaryObserver):
 
     @property
     def free_parameters(self) -> dict[str, Parameter]:
-        if self.task.period:
+        if self.ensemble.period:
             return {"kappa": Parameter(3, 0.02, 200), "beta": Parameter(0.5, 0, 1, "fraction")}
         return {"sigma": Parameter(0.2, 0.01, 5), "beta": Parameter(0.5, 0, 1, "fraction")}
 
     @cached_property
     def stimuli(self) -> np.ndarray:
         """A fine grid over the feature's range, relative to the boundary."""
-        size = max(STIMULI, 2 * int(2 * self.task.span / min(self.task.sds)) + 1)
-        return np.linspace(*self.task.limits, size) - self.task.boundary
+        size = max(STIMULI, 2 * int(2 * self.ensemble.span / min(self.ensemble.sds)) + 1)
+        return np.linspace(*self.ensemble.limits, size) - self.ensemble.boundary
 
     @cached_property
     def _densities(self) -> np.ndarray:
-        return self.task.density(self.stimuli)
+        return self.ensemble.density(self.stimuli)
 
     def prior(self) -> np.ndarray:
         """p(s) on `stimuli`."""
         beta = self.parameters.get("beta", 0)
         return (
-            beta * self._densities @ self.task.conditions.probability + (1 - beta) / self.task.span
+            beta * self._densities @ self.ensemble.conditions.probability
+            + (1 - beta) / self.ensemble.span
         )
 
     def encoding(self) -> np.ndarray:
@@ -57,7 +58,7 @@ class EfficientObserver(BoundaryObserver):
     def likelihood(self, x: np.ndarray) -> np.ndarray:
         """p(x | s) as (x, stimuli), each row scaled to a peak of 1 (4)."""
         encoded = self.encoding()
-        if self.task.period:
+        if self.ensemble.period:
             waves = np.exp(2j * np.pi * x).view(float).reshape(-1, 2)
             log = (
                 self.parameters["kappa"]
@@ -72,7 +73,7 @@ class EfficientObserver(BoundaryObserver):
     def respond(self, trials: Trials) -> Answers:
         """The decision value is the mean log posterior ratio (6); the probability is (7)."""
         noise = self._noise_quantiles()
-        reach = 0 if self.task.period else noise[-1]
+        reach = 0 if self.ensemble.period else noise[-1]
         x = np.linspace(-reach, 1 + reach, MEASUREMENTS)
         masses = self._densities.copy()
         masses[[0, -1]] /= 2
@@ -84,17 +85,17 @@ class EfficientObserver(BoundaryObserver):
         blend = encoded + np.linspace(0, 1, len(encoded))
         nodes = np.interp(np.linspace(0, 2, NODES), blend, self.stimuli)
         measured = np.interp(nodes, self.stimuli, encoded)[:, None] + noise
-        position = (measured % 1 if self.task.period else measured) + reach
+        position = (measured % 1 if self.ensemble.period else measured) + reach
         position *= (MEASUREMENTS - 1) / (1 + 2 * reach)
         below = np.minimum(position.astype(int), MEASUREMENTS - 2)
         evidence = lookup(log_likelihoods.astype(np.float32), below, position - below)
-        mean, _, probability = self.task.conditions
+        mean, _, probability = self.ensemble.conditions
         return integrate_choices(
             self.offsets(trials), nodes, evidence, np.log(probability), mean > 0
         )
 
     def _noise_quantiles(self) -> np.ndarray:
-        if not self.task.period:
+        if not self.ensemble.period:
             return self.parameters["sigma"] * ndtri(QUANTILES)
         kappa = self.parameters["kappa"]
         angles = np.linspace(-1, 1, 2049) * min(np.pi, 8 / np.sqrt(kappa))

@@ -1,4 +1,4 @@
-"""Observers that summarize each ensemble's items, and compare the two as a log ratio."""
+"""Observers that reduce each ensemble to one number."""
 
 from abc import abstractmethod
 from functools import lru_cache
@@ -11,41 +11,36 @@ from .base import Answers, Observer, Parameter
 SUBSETS = 2048
 
 
-def log_ratio(left: np.ndarray, right: np.ndarray) -> np.ndarray:
-    return np.log2(np.maximum(left, 1e-12) / np.maximum(right, 1e-12))
+class SummaryObserver(Observer):
+    """Takes one number from each ensemble. The task turns those into evidence."""
+
+    @abstractmethod
+    def summary(self, values: np.ndarray) -> np.ndarray:
+        """One number from the last axis, which is padded with NaN."""
+
+    def respond(self, trials: Trials) -> Answers:
+        return Answers.by_sign(self.task.evidence(self.summary(self.item_values(trials))))
 
 
-class TrueMeanObserver(Observer):
+class TrueMeanObserver(SummaryObserver):
     """Knows the mean exactly."""
 
     name = "true-mean"
 
     def check_applies(self) -> None:
-        if self.design.comparison and self.design.comparison.judge == "sd":
+        if self.task.judged == "sd":
             raise self.refuse("the two means are equal, and the task is to judge the SD")
-        if not self.design.two_sided and self.design.ensemble is None:
+        if self.task.judged is None:
             raise self.refuse("the design doesn't state the boundary of the item values")
 
-    def respond(self, trials: Trials) -> Answers:
-        values = self.item_values(trials)
-        if self.design.ensemble:
-            return Answers.by_sign(np.nanmean(self.design.ensemble.offsets(values[:, 0]), axis=1))
-        return Answers.by_sign(log_ratio(*np.nanmean(values, axis=2).T))
+    def summary(self, values: np.ndarray) -> np.ndarray:
+        return np.nanmean(values, axis=-1)
 
 
-class SizeObserver(Observer):
+class SizeObserver(SummaryObserver):
     def check_applies(self) -> None:
-        if not self.design.two_sided or (
-            self.design.items and self.design.items.quantity != "size"
-        ):
-            raise self.refuse("it compares the item sizes of two ensembles")
-
-    @abstractmethod
-    def summary(self, sizes: np.ndarray) -> np.ndarray:
-        """One number from the last axis."""
-
-    def respond(self, trials: Trials) -> Answers:
-        return Answers.by_sign(log_ratio(*self.summary(self.item_values(trials)).T))
+        if self.task.quantity != "size":
+            raise self.refuse("it judges the sizes of items")
 
 
 class TotalAreaObserver(SizeObserver):
@@ -83,12 +78,13 @@ class SubsampleObserver(LargestItemsObserver):
 
     def decision_samples(self, trials: Trials) -> np.ndarray:
         sizes = np.sort(self.item_values(trials), axis=2)
-        counts, means = np.isfinite(sizes).sum(axis=2), np.empty((len(sizes), 2, SUBSETS))
+        counts, means = np.isfinite(sizes).sum(axis=2), np.empty((*sizes.shape[:2], SUBSETS))
         for count in np.unique(counts):
             averaging = _averaging(count, int(min(self.parameters["k"], count)), self.design.seed)
             means[counts == count] = sizes[counts == count, :count] @ averaging
         # Each pair of subsets is also used with the sides exchanged, so neither side is favored.
-        return log_ratio(means[:, 0], np.roll(means[:, 1], SUBSETS // 2, axis=1))
+        means[:, 1:] = np.roll(means[:, 1:], SUBSETS // 2, axis=2)
+        return self.task.evidence(means)
 
 
 @lru_cache(maxsize=64)

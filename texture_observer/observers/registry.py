@@ -5,7 +5,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from ..design import Design, Trials, training_trials
+from ..design import Design, Trials
 from ..errors import InputError, unknown
 from ..features import Extractor
 from ..progress import track
@@ -68,7 +68,7 @@ def train(observers: Sequence[Observer]) -> None:
     """Fit those that learn, all on the same training trials."""
     learners = [observer for observer in observers if observer.needs_training]
     if learners:
-        training = training_trials(learners[0].design)
+        training = learners[0].task.training_trials()
         for observer in learners:
             observer.fit(training)
 

@@ -35,7 +35,7 @@ class CompressiveObserver(LateNoiseObserver):
         return {"gain": GAIN, "exponent": Parameter(0.5, 0.05, 4)}
 
     def estimate(self, offsets: np.ndarray) -> np.ndarray:
-        s = offsets / (self.task.span / 4)
+        s = offsets / (self.ensemble.span / 4)
         magnitude = np.minimum(self.parameters["exponent"] * np.log(abs(s) + 1e-300), 600)
         return np.nanmean(np.sign(s) * np.exp(magnitude), axis=1)
 
@@ -48,16 +48,16 @@ class RobustLossObserver(LateNoiseObserver):
 
     @property
     def free_parameters(self) -> dict[str, Parameter]:
-        span = self.task.span
+        span = self.ensemble.span
         return {"gain": GAIN, "width": Parameter(span / 12, span / 60, span)}
 
     def estimate(self, offsets: np.ndarray) -> np.ndarray:
-        m = np.linspace(*self.task.limits, GRID) - self.task.boundary
+        m = np.linspace(*self.ensemble.limits, GRID) - self.ensemble.boundary
         width, distance = self.parameters["width"], abs(m - m[:, None])
-        if self.task.period:
-            distance = np.minimum(distance, self.task.period - distance)
+        if self.ensemble.period:
+            distance = np.minimum(distance, self.ensemble.period - distance)
         loss = -np.expm1(-0.5 * (distance / width) ** 2)
         # A soft minimum, since the true one jumps as the width changes. The factor keeps it one
         # grid step sharp at any width.
         weights = softmax(-((width / (m[1] - m[0])) ** 2) * (histograms(offsets, m) @ loss), axis=1)
-        return weights @ m / (self.task.span / 4)
+        return weights @ m / (self.ensemble.span / 4)

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from ..design import Design, Trials, training_trials
+from ..design import Design, Trials
 from ..errors import InputError, unknown
 from ..features import Extractor
 from ..statistics import FAMILIES, SUBSETS
@@ -36,10 +36,10 @@ class TextureObserver(Observer):
         self.intercept, self.converged = 0.0, True
 
     def check_applies(self) -> None:
-        items, settings = self.design.items, self.design.texture
-        if items is None and self.design.images is None:
+        settings = self.design.texture
+        if not self.task.has_pixels:
             raise self.refuse("it needs pixels, and the design has no [items] or [images]")
-        if items and items.quantity == "color":
+        if self.task.quantity == "color":
             raise self.refuse("its statistics are of gray levels, and can't see hue")
         for family, anything in (settings.only, "all"), (settings.without, "none"):
             if family not in (valid := [anything, *FAMILIES]):
@@ -59,7 +59,7 @@ class TextureObserver(Observer):
         from sklearn.exceptions import ConvergenceWarning
         from sklearn.svm import SVC
 
-        training = training_trials(self.design) if training is None else training
+        training = self.task.training_trials() if training is None else training
         features = self.extractor.features(training, self.subset, training=True)
         x, y = features.values.astype(float), np.sign(training.level)
         center = 0 * x[0] if features.is_difference else x.mean(axis=0)
@@ -88,8 +88,6 @@ class TextureObserver(Observer):
         """Answer, after training on the design's training trials if `fit` wasn't called."""
         weights = self.fit().weights if self.weights is None else self.weights
         assert weights is not None
-        if not self.design.images:
-            self.item_values(trials)
         values, used = self.extractor.features(trials, self.subset).values, weights != 0
         weights = weights[used]
         return Answers.by_sign(

@@ -7,11 +7,12 @@ import numpy as np
 import tomli_w
 from PIL import Image
 
-from ..design import SIDES, Design, load_design, make_trials, trials_to_table
+from ..design import Design, load_design
 from ..experiments import Result
 from ..files import write_table
 from ..images import Renderer
 from ..parallel import map_threads
+from ..tasks import task_of
 from .output import result_folder
 
 
@@ -22,9 +23,9 @@ def write_stimuli(design: str | Path | Design, folder: str | Path, jobs: int | N
     that reads the files back as a user's own displays.
     """
     design, folder = load_design(design), Path(folder)
-    renderer, trials = Renderer(design), make_trials(design)
-    sides = SIDES[design.comparison.sides if design.comparison else "left-right"]
-    table, apart = trials_to_table(trials, sides), sides[0] == "first"
+    renderer, task = Renderer(design), task_of(design)
+    trials, sides, apart = task.trials(), task.columns.answers, task.columns.in_sequence
+    table = task.columns.write(trials)
     columns = {f"{side}_image": f"_{side}" for side in sides} if apart else {"image": ""}
     for position, (column, suffix) in enumerate(columns.items(), start=1):
         table.insert(position, column, [f"images/{trial:05}{suffix}.png" for trial in table.trial])

@@ -3,11 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from ..design import SIDES
 from ..files import Table, code
+from ..tasks import COLUMNS, Columns
 from .mapping import Mapping
-
-ANSWERS = (*SIDES.values(), ("above", "below"))
 
 
 def choice_column(table: Table, mapping: Mapping) -> str | None:
@@ -16,15 +14,12 @@ def choice_column(table: Table, mapping: Mapping) -> str | None:
     return next((name for name in names if name in table), None)
 
 
-def read_choices(table: Table, name: str, sides: tuple[str, ...], mapping: Mapping) -> np.ndarray:
+def read_choices(table: Table, name: str, columns: Columns, mapping: Mapping) -> np.ndarray:
     """1 for left, first or above, and 0 for the other. A key without a meaning is an error."""
-    one, other = sides or ("above", "below")
-    meanings = {one: 1.0, other: 0.0}
-    if not sides:
-        meanings |= {"1": 1, "0": 0, "true": 1, "false": 0}
+    (one, other), meanings = columns.answers, columns.keys
     mapped = {
         code(key): float(answer == pair[0])
-        for pair in ANSWERS
+        for pair in (own.answers for own in COLUMNS)
         for answer, keys in mapping.keys.items()
         if answer in pair
         for key in keys

@@ -1,15 +1,16 @@
 """One response file to trials with choices, counting the rows that are left out."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from ..design import Design, Trials, make_trials, stimulus_columns, trials_from_table
-from ..design.columns import trial_ids
+from ..design import Design, Trials
 from ..errors import InputError
 from ..files import Table, code, read_table
+from ..tasks import Columns, OwnImages, columns_of, task_of, trial_ids
 from .choices import choice_column, read_choices
 from .mapping import Mapping
 from .responses import Responses
@@ -21,46 +22,43 @@ class FileReader:
     ) -> None:
         self.mapping, self.shown_path, self.by = mapping, shown, by
         self.design_mapping = Mapping.parse(design.responses, design.name) if design else Mapping()
-        self.judge = design.comparison.judge if design and design.comparison else "mean"
+        task = task_of(design) if design else None
+        self.judged = task.judged if task else None
         self.shown: Trials | None = None
-        self.shown_sides: tuple[str, ...] = ()
-        if design and design.images:
-            self.shown, table = make_trials(design), read_table(design.images.table)
-            named = ("first", "second") if "first_image" in table else ("left", "right")
-            self.shown_sides = (stimulus_columns(table)[0] or named) if design.two_sided else ()
+        self.shown_columns: Columns | None = None
+        if isinstance(task, OwnImages):
+            self.shown, self.shown_columns = task.trials(), task.columns
         elif shown:
             table = read_table(shown)
-            self.shown_sides, names = stimulus_columns(table)
-            if not names or not len(table):
+            self.shown_columns = columns_of(table)
+            if not self.shown_columns or not len(table):
                 raise InputError(f"{shown}: not a trials.csv. Give the one that 'stimuli' wrote.")
-            self.shown = self._trials(table)
-            self.shown.table["trial"] = trial_ids(table)
+            self.shown = replace(self._trials(table, self.shown_columns), ids=trial_ids(table))
 
     def read(self, path: Path, default_name: str) -> Responses:
         mapping = self.mapping or self.design_mapping
         raw = read_table(path, mapping.header, mapping.sheet)
-        if self.mapping is None and stimulus_columns(raw)[1] and choice_column(raw, Mapping()):
+        if self.mapping is None and columns_of(raw) and choice_column(raw, Mapping()):
             mapping = Mapping(keys=mapping.keys if not mapping.columns else {})
         table = mapping.rename(raw)
-        sides, shown = stimulus_columns(table)
+        columns = self.shown_columns or columns_of(table)
+        shown = columns.found_in(table) if columns else []
         if self.shown is not None:
-            sides, shown = self.shown_sides, ["trial"] if "trial" in table else []
+            shown = ["trial"] if "trial" in table else []
         answer = choice_column(table, mapping)
-        if not shown or answer is None:
+        if not columns or not shown or answer is None:
             raise InputError(_how_to_map(raw, joined=self.shown is not None))
 
         filled = np.array(
             [table.codes(n) != "" for n in shown if n not in mapping.constants] or [True]
         )
-        # A smaller single ensemble leaves its last item columns empty.
-        gaps = ~filled if sides else filled[1:] > filled[:-1]
         keys = table.codes(answer)
         reasons = {
             "not a trial": np.broadcast_to(~filled.any(axis=0), len(table)),
             **mapping.filters(raw),
             "no response": keys == "",
             "ignored key": np.isin(keys, [code(key) for key in mapping.keys.get("ignore", [])]),
-            "stimulus values missing": np.broadcast_to(gaps.any(axis=0), len(table)),
+            "stimulus values missing": np.broadcast_to(columns.gaps(filled), len(table)),
         }
         kept, counts = np.ones(len(table), bool), dict(raw.skipped)
         for reason, rows in reasons.items():
@@ -78,19 +76,19 @@ class FileReader:
         left_out = pd.DataFrame(
             {"file": str(path), "reason": list(counts), "rows": list(counts.values())}
         )
-        trials = self._trials(table) if self.shown is None else self._joined(table, self.shown)
+        trials = (
+            self._trials(table, columns) if self.shown is None else self._joined(table, self.shown)
+        )
         if "condition" in mapping.columns | mapping.constants:
-            trials.table["condition"] = table.text("condition").to_numpy()
-        choices = read_choices(table, answer, sides, mapping)
-        return Responses(trials, choices, pd.DataFrame(labels), left_out, [path], sides)
+            trials = replace(trials, conditions=table.text("condition").to_numpy())
+        choices = read_choices(table, answer, columns, mapping)
+        return Responses(trials, choices, pd.DataFrame(labels), left_out, [path], columns)
 
-    def _trials(self, table: Table) -> Trials:
+    def _trials(self, table: Table, columns: Columns) -> Trials:
         """Only in a table from trials.csv, which has `draw`, is `training` the observers'."""
-        trials = trials_from_table(table, self.judge)
-        if _only_sds_differ(table, trials):
-            trials = trials_from_table(table, "sd")
+        trials = columns.read(table, self.judged)
         if "draw" in table and "training" in table:
-            trials.table["training"] = table.flags("training")
+            trials = replace(trials, training=table.flags("training"))
         return trials
 
     def _joined(self, table: Table, shown: Trials) -> Trials:
@@ -104,13 +102,6 @@ class FileReader:
         names = table.text("participant").to_numpy()
         table.require(names != "", "participant", "is empty. Name the participant on every trial.")
         return names
-
-
-def _only_sds_differ(table: Table, trials: Trials) -> bool:
-    """If the means are always equal and SDs are given, the task was to judge the SD."""
-    return (
-        ("left_sd" in table or "first_sd" in table) and trials.two_sided and not trials.level.any()
-    )
 
 
 def _how_to_map(table: Table, joined: bool) -> str:

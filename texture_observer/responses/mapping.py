@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from pydantic import BeforeValidator, field_validator
 
-from ..design import SIDES, load_design, preset_names
+from ..design import load_design, preset_names
 from ..errors import InputError, unknown
 from ..files import Settings, Table, assign, code, column_key, parse_value, read_toml
 
@@ -26,8 +26,7 @@ STANDARD_COLUMNS = [
     "reference",
     *(
         f"{s}_{part}"
-        for sides in SIDES.values()
-        for s in sides
+        for s in ("left", "right", "first", "second")
         for part in ("n", "mean", "sd", "items")
     ),
 ]

@@ -40,7 +40,7 @@ def read_responses(
         key = pd.util.hash_pandas_object(content).to_numpy().tobytes(), part.choices.tobytes()
         if seen.setdefault(key, file) != file:
             raise InputError(f"{file} holds the same trials as {seen[key]}. Give only one of them.")
-        if parts and part.sides != parts[0].sides:
+        if parts and part.columns != parts[0].columns:
             raise InputError(f"{file} and {files[0]} are of different tasks. Analyze them apart.")
         parts.append(part)
         limits.check(
@@ -54,7 +54,7 @@ def read_responses(
         labels.assign(participant=spelling),
         pd.concat([part.left_out for part in parts], ignore_index=True),
         files + ([reader.shown_path] if reader.shown_path else []),
-        parts[0].sides,
+        parts[0].columns,
     )
 
 

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ..design import Trials
+from ..tasks import Columns
 
 
 @dataclass(frozen=True)
@@ -20,7 +21,7 @@ class Responses:
     left_out: pd.DataFrame
     """`file`, `reason`, and the number of `rows`."""
     files: list[Path]
-    sides: tuple[str, ...]
+    columns: Columns
 
     def __getitem__(self, rows: np.ndarray) -> Self:
         labels = self.labels.iloc[rows].reset_index(drop=True)

@@ -1,0 +1,23 @@
+"""What is asked on a trial. One file a task, and one for the columns that describe its trials."""
+
+from .base import Panel, Task
+from .boundary import AgainstBoundary
+from .columns import Columns, trial_ids
+from .own_images import OwnImages
+from .registry import COLUMNS, columns_of, make_trials, task_of, training_trials
+from .two_ensembles import TwoEnsembles
+
+__all__ = [
+    "COLUMNS",
+    "AgainstBoundary",
+    "Columns",
+    "OwnImages",
+    "Panel",
+    "Task",
+    "TwoEnsembles",
+    "columns_of",
+    "make_trials",
+    "task_of",
+    "training_trials",
+    "trial_ids",
+]

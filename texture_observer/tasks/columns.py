@@ -1,0 +1,89 @@
+"""Trials as the columns of a table, and back: the layout of trials.csv and of response files."""
+
+from abc import ABC, abstractmethod
+from typing import ClassVar
+
+import numpy as np
+import pandas as pd
+
+from ..design import Trials
+from ..design.trials import stack_padded
+from ..files import Table
+
+ATTRIBUTES = ("x", "y", "extra")
+"""What an item has besides its value."""
+
+
+class Columns(ABC):
+    """The standard columns of one task."""
+
+    answers: tuple[str, str]
+    """The words for a choice of 1, and of 0."""
+    ensembles: ClassVar[int]
+    in_sequence = False
+    """Whether the ensembles come one after another, and so have an image each."""
+
+    @abstractmethod
+    def found_in(self, table: Table) -> list[str]:
+        """The columns that say what was shown. There are none if the table isn't of this task."""
+
+    @abstractmethod
+    def read(self, table: Table, judged: str | None = None) -> Trials:
+        """`judged` is the statistic that was judged, if a design says."""
+
+    @abstractmethod
+    def conditions(self, trials: Trials) -> pd.DataFrame:
+        """A row for each trial, without its items."""
+
+    @abstractmethod
+    def items(self, trials: Trials) -> dict[str, np.ndarray]:
+        """The columns that let the trials be drawn again."""
+
+    @property
+    def keys(self) -> dict[str, float]:
+        """The answers that need no mapping."""
+        return {self.answers[0]: 1, self.answers[1]: 0}
+
+    def gaps(self, filled: np.ndarray) -> np.ndarray:
+        """The rows that lack a value, from which cells (columns, rows) are filled in."""
+        return np.asarray(~filled.all(axis=0))
+
+    def write(self, trials: Trials) -> pd.DataFrame:
+        """The table of trials.csv, with lists in cells as PsychoPy reads them."""
+        correct = np.select([trials.level > 0, trials.level < 0], self.answers, "either")
+        table = self.conditions(trials).astype({"training": int})
+        return pd.concat([table, pd.DataFrame({"correct": correct, **self.items(trials)})], axis=1)
+
+
+def trial_ids(table: Table) -> np.ndarray:
+    ids = table.codes("trial")
+    distinct = ~pd.Series(ids).duplicated().to_numpy() & (ids != "")
+    table.require(distinct, "trial", "is missing or repeated. Each trial needs its own id.")
+    return table.text("trial").to_numpy()
+
+
+def as_lists(rows: np.ndarray) -> np.ndarray:
+    """A cell for each row of (trials, items)."""
+    return np.array([str(row[~np.isnan(row)].tolist()) for row in rows.round(6)], object)
+
+
+def read_lists(table: Table, names: list[str]) -> np.ndarray:
+    """(trials, ensembles, items), from a column of lists for each ensemble."""
+    return stack_padded([table.lists(name)[:, None] for name in names], axis=1)
+
+
+def read_attributes(
+    table: Table, prefixes: list[str], values: np.ndarray | None
+) -> dict[str, np.ndarray]:
+    """Only in a table from trials.csv, which has `draw`, are columns such as `x` the items'."""
+    attributes = {}
+    for attribute in ATTRIBUTES if "draw" in table and values is not None else ():
+        names = [prefix + attribute for prefix in prefixes]
+        if all(name in table for name in names):
+            assert values is not None
+            attributes[attribute] = array = read_lists(table, names)
+            alike = np.zeros(len(table), bool)
+            if array.shape == values.shape:
+                alike = (np.isnan(array) == np.isnan(values)).all(axis=(1, 2))
+            table.require(alike, names[0], "must have an entry for each item.")
+    return attributes

@@ -1,0 +1,124 @@
+"""A user's own displays, listed in a table: two ensembles a trial, or one."""
+
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from ..design import Design, Trials
+from ..errors import InputError
+from ..files import Table, read_table
+from .base import CENTER, Panel, Task
+from .boundary_columns import ONE_ENSEMBLE
+from .columns import Columns, trial_ids
+from .two_ensemble_columns import TWO_ENSEMBLES
+
+
+class OwnImages(Task):
+    def __init__(self, design: Design) -> None:
+        super().__init__(design)
+        assert design.images
+        self.settings = design.images
+        self.judged = "mean" if self.ensembles == 2 else None
+
+    @cached_property
+    def table(self) -> Table:
+        table = read_table(self.settings.table)
+        if not len(table):
+            raise InputError(f"{table.path}: the table has no rows.")
+        return table
+
+    @property
+    def columns(self) -> Columns:
+        if self.ensembles == 1:
+            return ONE_ENSEMBLE
+        for columns in TWO_ENSEMBLES.values():
+            if columns.found_in(self.table) or f"{columns.answers[0]}_image" in self.table:
+                return columns
+        return TWO_ENSEMBLES["left-right"]
+
+    @property
+    def quantity(self) -> str | None:
+        return "size" if self.ensembles == 2 else None
+
+    @property
+    def has_pixels(self) -> bool:
+        return True
+
+    def evidence(self, summaries: np.ndarray) -> np.ndarray:
+        return self.feature.difference(summaries[:, 0], summaries[:, 1])
+
+    def trials(self) -> Trials:
+        table = self.table
+        trials = Trials(np.full(len(table), np.nan))
+        if self.columns.found_in(table):
+            trials = self.columns.read(table)
+        given_level = "level" in table or np.isnan(trials.level).any()
+        counts = self._counts()
+        if counts is not None and self.ensembles == 1:
+            raise InputError(f"{table.path}: the table describes two ensembles. Set ensembles = 2.")
+        trials = replace(
+            trials,
+            level=table.numbers("level") if given_level else trials.level,
+            counts=trials.counts if counts is None else counts,
+            images=self._images(),
+            ids=trial_ids(table) if "trial" in table else np.arange(1, len(table) + 1),
+            conditions=table.text("condition").to_numpy() if "condition" in table else None,
+            draws=table.text("draw").to_numpy() if "draw" in table else None,
+            training=table.flags("training"),
+        )
+        answerable = ~trials.training | (trials.level != 0)
+        table.require(answerable, "level", "has no right answer to train on.")
+        if trials.training.all() or not trials.training.any():
+            raise InputError(
+                f"{table.path}: column 'training' must be 1 on the trials to learn from, and 0 on "
+                "those to test. Both kinds are needed."
+            )
+        return trials
+
+    def training_trials(self) -> Trials:
+        trials = self.trials()
+        return trials[trials.training]
+
+    def panels(self, trials: Trials) -> list[list[Panel]]:
+        if trials.images is None:
+            raise InputError(
+                f"{self.design.name} shows image files, which these trials don't name."
+            )
+        if self.ensembles == 1:
+            reference = [Panel(self.settings.reference)] if self.settings.reference else []
+            return [[Panel(Path(file), None, CENTER), *reference] for (file,) in trials.images]
+        left, right = self._fixations_between_sides
+        halves = (0, 1) if trials.images.shape[1] == 1 else (None, None)
+        return [
+            [Panel(Path(files[0]), halves[0], left), Panel(Path(files[-1]), halves[1], right)]
+            for files in trials.images
+        ]
+
+    def files(self) -> list[Path]:
+        reference = [self.settings.reference] if self.settings.reference else []
+        return [self.settings.table, *reference, *map(Path, self._images().ravel())]
+
+    def _side_columns(self, part: str) -> list[str]:
+        """The names of a pair of columns such as left_n and right_n, if the table has one."""
+        for columns in TWO_ENSEMBLES.values():
+            names = [f"{side}_{part}" for side in columns.answers]
+            if all(name in self.table for name in names):
+                return names
+        return []
+
+    def _counts(self) -> np.ndarray | None:
+        counts = {name: self.table.numbers(name) for name in self._side_columns("n")}
+        for name, count in counts.items():
+            self.table.require((count >= 1) & (count % 1 == 0), name, "is not a count.")
+        return np.column_stack(list(counts.values())).astype(int) if counts else None
+
+    def _images(self) -> np.ndarray:
+        folder, files = self.settings.table.parent, []
+        for name in (self.ensembles == 2 and self._side_columns("image")) or ["image"]:
+            paths = [folder / cell.replace("\\", "/") for cell in self.table.text(name)]
+            found = np.array([path.is_file() for path in paths])
+            self.table.require(found, name, "is not a file. Paths start from the table's folder.")
+            files.append(list(map(str, paths)))
+        return np.array(files, object).T

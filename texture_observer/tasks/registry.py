@@ -1,0 +1,38 @@
+"""The task that a design states, and the columns that a table has."""
+
+from ..design import Design, Trials
+from ..design.task_settings import Comparison, Ensemble, ImageTable
+from ..files import Table
+from .base import Task
+from .boundary import AgainstBoundary
+from .boundary_columns import ONE_ENSEMBLE
+from .columns import Columns
+from .own_images import OwnImages
+from .two_ensemble_columns import TWO_ENSEMBLES
+from .two_ensembles import TwoEnsembles
+
+TASKS: dict[type, type[Task]] = {
+    Comparison: TwoEnsembles,
+    Ensemble: AgainstBoundary,
+    ImageTable: OwnImages,
+}
+COLUMNS: list[Columns] = [*TWO_ENSEMBLES.values(), ONE_ENSEMBLE]
+
+
+def task_of(design: Design) -> Task:
+    return TASKS[type(design.task_settings)](design)
+
+
+def columns_of(table: Table) -> Columns | None:
+    """The standard columns that say what a table's trials showed, if it has any."""
+    return next((columns for columns in COLUMNS if columns.found_in(table)), None)
+
+
+def make_trials(design: Design) -> Trials:
+    """The trials of the experiment. Those that image observers learn from have `training` set."""
+    return task_of(design).trials()
+
+
+def training_trials(design: Design) -> Trials:
+    """The easiest trials: those of the experiment if it has any, else ones generated apart."""
+    return task_of(design).training_trials()
