@@ -1,4 +1,3 @@
-from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
@@ -7,38 +6,56 @@ from conftest import SMALL
 from scipy.special import expit
 
 import texture_observer as tob
-from texture_observer.observers import answer, make_observers, train
+from texture_observer.observers import answer, make_observers, prepare
 from texture_observer.statistics import Engine
 
 
-@pytest.mark.parametrize("name", tob.OBSERVERS)
-def test_every_observer_keeps_the_contract(name):
+def check_contract(given):
+    """An observer refuses a design with its reason, or answers it sensibly."""
+    quick = {"pooling.size": 128, "scales": 2}
     designs = [
         tob.load_design("cain2018", SMALL | {"scales": 2}),
-        tob.load_design("li2017", {"trials": 48, "examples": 16, "pooling.size": 64, "scales": 2}),
+        tob.load_design("li2017", quick | {"trials": 48, "examples": 16}),
     ]
     applied = 0
     for design in designs:
         try:
-            (observer,) = make_observers(design, [name])
+            (observer,) = make_observers(design, [given])
         except tob.NotApplicableError as error:
-            assert name in str(error) and design.name in str(error)
+            assert design.name in str(error)
             continue
         applied += 1
         trials = tob.make_trials(design)
-        assert observer.name == name and observer.fit() is observer
+        assert observer.fit() is observer
         decision, probability = observer.respond(trials)
         assert decision.shape == probability.shape == (len(trials),)
         assert np.isfinite(decision).all() and (abs(probability - 0.5) <= 0.5).all()
         np.testing.assert_array_equal(
-            make_observers(design, [name])[0].predict(trials), probability
+            make_observers(design, [given])[0].predict(trials), probability
         )
         np.testing.assert_allclose(observer.predict(trials[::-3]), probability[::-3], atol=1e-5)
+        assert np.corrcoef(decision, probability)[0, 1] > 0.5, "its two answers disagree"
+        if (observer.name, design.name) != ("texture-lum", "li2017"):  # it can't see orientation
+            assert np.corrcoef(trials.level, probability)[0, 1] > 0.6, "it can't do the task"
         if design.two_sided:
-            assert np.corrcoef(trials.level, probability)[0, 1] > 0.6
-            arrays = {key: getattr(trials, key)[:, ::-1] for key in ("values", "x", "y", "extra")}
-            np.testing.assert_allclose(observer.predict(replace(trials, **arrays)), 1 - probability)
+            np.testing.assert_allclose(observer.predict(trials.mirrored()), 1 - probability)
     assert applied
+
+
+@pytest.mark.parametrize("name", tob.OBSERVERS)
+def test_every_observer_keeps_the_contract(name):
+    check_contract(name)
+
+
+@pytest.mark.parametrize("parent", [tob.TotalAreaObserver, tob.CompressiveObserver])
+def test_an_observer_that_is_always_wrong_breaks_the_contract(parent):
+    class Contrary(parent):
+        def respond(self, trials):
+            decision, probability = super().respond(trials)
+            return tob.Answers(-decision, 1 - probability)
+
+    with pytest.raises(AssertionError, match="can't do the task"):
+        check_contract(Contrary)
 
 
 def test_item_rules_are_log_ratios(small):
@@ -81,7 +98,7 @@ def test_texture_observers_share_one_measurement_of_each_distinct_panel(small, m
     measured, measure = [], Engine.measure
     monkeypatch.setattr(Engine, "measure", lambda e, x: measured.append(len(x)) or measure(e, x))
     observers, trials = make_observers(small), tob.make_trials(small)
-    train(observers)
+    prepare(observers)
     answer(observers, trials[~trials.table.training.to_numpy()])
     assert sum(measured) == 2 * 3 * 7 * 2  # the swapped trials add no new panel
 

@@ -1,6 +1,5 @@
 """People and observers on the same trials."""
 
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +9,7 @@ import pandas as pd
 from ..analysis import shift_tests
 from ..design import Design, load_design
 from ..errors import InputError
-from ..observers import Observer
+from ..observers import Observer, Observers
 from ..responses import Mapping, Responses, read_responses
 from .compare_weights import compare_weights
 from .displays import example_displays
@@ -24,7 +23,7 @@ from .stimuli_seen import StimuliSeen
 def compare(
     design: str | Path | Design,
     responses: Responses | Files,
-    observers: Sequence[str] | None = None,
+    observers: Observers = None,
     mapping: Mapping | None = None,
     *,
     lapse: float | None = None,

@@ -7,7 +7,7 @@ import pandas as pd
 
 from ..analysis import weighting_tables
 from ..design import Design, Trials
-from ..observers import EfficientObserver, answer
+from ..observers import EfficientObserver, Observer, answer
 from ..tasks import make_trials
 from .observing import model_weights, trained_observers, weighting_summary
 from .result import Tables, stack
@@ -36,7 +36,7 @@ def adaptation_tables(observer: EfficientObserver, trials: Trials, link: str) ->
 
 
 def unimodal_tables(
-    design: Design, names: Sequence[str], link: str, device: str, jobs: int | None
+    design: Design, models: Sequence[Observer], link: str, device: str, jobs: int | None
 ) -> Tables:
     """The same observers' weights when one Normal, of the same mean and SD, replaces the modes."""
     assert design.ensemble
@@ -44,9 +44,9 @@ def unimodal_tables(
     control = design.replace({"ensemble.modes": [0], "ensemble.sds": sds})
     assert control.ensemble
     trials = make_trials(control)
-    answers = answer(trained_observers(control, names, device, jobs), trials)
+    answers = answer(trained_observers(control, models, device, jobs), trials)
     parts = {
-        name: model_weights(control.ensemble, trials, own, link)
-        for name, own in zip(names, answers, strict=True)
+        model.name: model_weights(control.ensemble, trials, own, link)
+        for model, own in zip(models, answers, strict=True)
     }
     return {"unimodal_weights": stack(parts, "source")["weights"]}

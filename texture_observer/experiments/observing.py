@@ -10,8 +10,7 @@ from ..analysis import accuracy, curve_tables, shift_row, weighting_tables
 from ..design import Design, Trials
 from ..design.task_settings import Ensemble
 from ..errors import InputError
-from ..features import Extractor
-from ..observers import Answers, Observer, TextureObserver, make_observers, train
+from ..observers import Answers, Observer, Observers, TextureObserver, make_observers, prepare
 from ..tasks import make_trials
 from .result import Tables, stack
 
@@ -24,10 +23,10 @@ def held_out_trials(design: Design) -> Trials:
 
 
 def trained_observers(
-    design: Design, names: Sequence[str] | None, device: str, jobs: int | None
+    design: Design, given: Observers, device: str, jobs: int | None
 ) -> list[Observer]:
-    observers = make_observers(design, names, Extractor(design, device, jobs))
-    train(observers)
+    observers = make_observers(design, given)
+    prepare(observers, device, jobs)
     return observers
 
 

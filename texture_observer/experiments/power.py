@@ -15,7 +15,7 @@ from ..analysis import fit_psychometric
 from ..design import Design, Trials, load_design
 from ..errors import InputError
 from ..fitting import Candidates, noisy_probability
-from ..observers import in_blocks
+from ..observers import Observers, in_blocks
 from ..parallel import map_processes
 from ..tasks import task_of
 from .observing import held_out_trials, observer_notes, trained_observers
@@ -73,7 +73,7 @@ class Population:
 
 def power(
     design: str | Path | Design,
-    observers: Sequence[str] | None = None,
+    observers: Observers = None,
     *,
     people: Sequence[int] = (5, 10, 20, 40),
     trials: Sequence[int] = (50, 200, 800),

@@ -1,13 +1,12 @@
 """Observers do a design's experiment."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from ..design import Design, is_unchanged_preset, load_design
-from ..observers import EfficientObserver, answer
+from ..observers import EfficientObserver, Observers, answer
 from .claims import HUMAN_RANGE, check_claims
 from .displays import example_displays
 from .efficient_coding import adaptation_tables, encoding_tables, unimodal_tables
@@ -23,7 +22,7 @@ from .result import Result
 
 def run(
     design: str | Path | Design,
-    observers: Sequence[str] | None = None,
+    observers: Observers = None,
     *,
     link: str = "logistic",
     device: str = "cpu",
@@ -47,7 +46,7 @@ def run(
         if type(model) is EfficientObserver:
             tables |= encoding_tables(model) | adaptation_tables(model, trials, link)
     if design.ensemble and len(design.ensemble.modes) > 1:
-        tables |= unimodal_tables(design, list(answers), link, device, jobs)
+        tables |= unimodal_tables(design, models, link, device, jobs)
     settings = {
         "seed": design.seed,
         "observers": {model.name: model.parameters for model in models},

@@ -6,19 +6,27 @@ import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import partial
-from importlib.metadata import version
 from itertools import product
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple, Self
 
 import pandas as pd
 
 from .. import limits
 from ..design import Design, load_design
 from ..errors import InputError, NotApplicableError
-from ..features import Extractor
 from ..files import read_bytes, staged_file
-from ..observers import Observer, answer, make_observers, observer_names, train
+from ..observers import (
+    Observer,
+    Observers,
+    answer,
+    check_parameters,
+    chosen_observers,
+    fingerprint,
+    make_observer,
+    prepare,
+    tell_apart,
+)
 from ..parallel import job_count, map_processes
 from ..tasks import task_of
 from .observing import analyze_answers, held_out_trials, observer_notes
@@ -29,10 +37,42 @@ READOUT = {"texture": {"features", "only", "without"}}
 """Settings that leave the statistics as they are. Points that differ only in these share them."""
 
 
+class Point(NamedTuple):
+    """A design, the observers that can do it, and a row for each of those that can't."""
+
+    design: Design
+    observers: list[Observer]
+    refusals: Rows
+
+    @classmethod
+    def at(cls, base: Design, changes: dict[str, Any], given: Observers) -> Self:
+        design, observers, refusals = base.replace(changes), [], []
+        for own in chosen_observers(design, given):
+            try:
+                observer = make_observer(design, own)
+            except NotApplicableError as error:
+                refusals.append({"source": getattr(own, "name", str(own)), "note": str(error)})
+                continue
+            # What is varied takes the place of a value that an observer was made with.
+            varied = (name for name in observer.parameters if f"parameters.{name}" in changes)
+            observers.append(observer.with_parameters(**{n: design.parameters[n] for n in varied}))
+        check_parameters(design, observers)
+        tell_apart(observers)
+        return cls(design, observers, refusals)
+
+    def fingerprint(self) -> str:
+        """Changes with anything that could change the result, down to a pixel of an input."""
+        parts = self.design.model_dump_json(), *map(fingerprint, self.observers), self.refusals
+        digest = hashlib.sha256(repr(parts).encode())
+        for file in task_of(self.design).files():
+            digest.update(read_bytes(file))
+        return digest.hexdigest()[:32]
+
+
 def sweep(
     design: str | Path | Design,
     vary: Mapping[str, Sequence[Any]],
-    observers: Sequence[str] | None = None,
+    observers: Observers = None,
     *,
     checkpoints: str | Path | None = None,
     device: str = "cpu",
@@ -50,17 +90,15 @@ def sweep(
     if len(set(keys)) < len(keys):
         raise InputError("a setting is varied twice. Give all its values at once.")
     grid = [dict(zip(keys, values, strict=True)) for values in product(*vary.values())]
-    points = [design.replace(changes) for changes in grid]
-    files = [
-        checkpoints and Path(checkpoints) / f"{_fingerprint(p, observers)}.json" for p in points
-    ]
+    points = [Point.at(design, changes, observers) for changes in grid]
+    files = [checkpoints and Path(checkpoints) / f"{p.fingerprint()}.json" for p in points]
     done = {i: rows for i, file in enumerate(files) if file and (rows := _restore(file))}
     resumed, groups = len(done), defaultdict(list)
     for i, point in enumerate(points):
         if i not in done:
-            groups[point.model_dump_json(exclude=READOUT)].append(i)
+            groups[point.design.model_dump_json(exclude=READOUT)].append(i)
     threads = max(1, job_count(jobs) // max(1, len(groups)))
-    work = partial(_run_points, names=observers, device=device, jobs=threads)
+    work = partial(_run_points, device=device, jobs=threads)
     tasks = [[points[i] for i in group] for group in groups.values()]
     for group, results in zip(
         groups.values(), map_processes(work, tasks, jobs, "Sweeping"), strict=True
@@ -87,40 +125,19 @@ def sweep(
     return Result("sweep", design, settings, {"sweep": table}, notes, inputs=design.inputs)
 
 
-def _run_points(
-    designs: list[Design], names: Sequence[str] | None, device: str, jobs: int
-) -> list[Rows]:
-    extractor, trials = Extractor(designs[0], device, jobs), held_out_trials(designs[0])
-    rows: list[Rows] = [[] for _ in designs]
-    models: list[tuple[int, Observer]] = []
-    for i, design in enumerate(designs):
-        for name in observer_names(design, names):
-            try:
-                models.append((i, make_observers(design, [name], extractor)[0]))
-            except NotApplicableError as error:
-                rows[i].append({"source": name, "note": str(error)})
-    observers = [model for _, model in models]
-    train(observers)
-    for (i, model), answers in zip(models, answer(observers, trials), strict=True):
-        tables = analyze_answers(designs[i], trials, {model.name: answers})
-        row = tables["summary" if designs[i].ensemble else "shifts"].to_dict("records")[0]
-        rows[i].append(
-            row | {"note": "; ".join(filter(None, [row.get("note"), *observer_notes([model])]))}
-        )
+def _run_points(points: list[Point], device: str, jobs: int) -> list[Rows]:
+    trials = held_out_trials(points[0].design)
+    observers = [observer for point in points for observer in point.observers]
+    prepare(observers, device, jobs)
+    answered = iter(answer(observers, trials))
+    rows = [list(point.refusals) for point in points]
+    for point, own in zip(points, rows, strict=True):
+        for observer in point.observers:
+            tables = analyze_answers(point.design, trials, {observer.name: next(answered)})
+            row = tables["summary" if point.design.ensemble else "shifts"].to_dict("records")[0]
+            notes = filter(None, [row.get("note"), *observer_notes([observer])])
+            own.append(row | {"note": "; ".join(notes)})
     return rows
-
-
-def _fingerprint(design: Design, observers: Sequence[str] | None) -> str:
-    """Changes with anything that could change a point's result, down to a pixel of an input."""
-    settings = (
-        version("texture-observer"),
-        design.model_dump_json(),
-        observer_names(design, observers),
-    )
-    digest = hashlib.sha256(repr(settings).encode())
-    for file in task_of(design).files():
-        digest.update(read_bytes(file))
-    return digest.hexdigest()[:32]
 
 
 def _restore(file: Path) -> Rows | None:

@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -44,6 +45,10 @@ class Extractor:
         self._latest: dict[str, tuple[Trials, Features]] = {}
         self._seen: dict[str, dict[bool, set[int]]] = defaultdict(lambda: defaultdict(set))
         self._shape: tuple[int, ...] | None = None
+
+    @cached_property
+    def training_trials(self) -> Trials:
+        return task_of(self.design).training_trials()
 
     def require(self, subset: str) -> None:
         """Declare a subset that will be asked for, so that one pass can serve them all."""

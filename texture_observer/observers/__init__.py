@@ -1,9 +1,26 @@
-"""Trials to a decision value and a choice probability for each."""
+"""Trials to a decision value and a choice probability for each. One file a family."""
 
-from .base import Answers, Observer, Parameter
+from .answering import answer, in_blocks, prepare
+from .base import Answers, Observer
 from .efficient import EfficientObserver, StandardBayesObserver
-from .item_rules import LargestItemsObserver, SubsampleObserver, TotalAreaObserver, TrueMeanObserver
-from .registry import OBSERVERS, answer, in_blocks, make_observers, observer_names, train
+from .fingerprint import fingerprint
+from .item_rules import (
+    LargestItemsObserver,
+    SubsampleObserver,
+    SummaryObserver,
+    TotalAreaObserver,
+    TrueMeanObserver,
+)
+from .parameter import Parameter
+from .registry import (
+    OBSERVERS,
+    Observers,
+    check_parameters,
+    chosen_observers,
+    make_observer,
+    make_observers,
+    tell_apart,
+)
 from .robust import CompressiveObserver, RobustLossObserver
 from .texture import TextureObserver
 
@@ -14,16 +31,22 @@ __all__ = [
     "EfficientObserver",
     "LargestItemsObserver",
     "Observer",
+    "Observers",
     "Parameter",
     "RobustLossObserver",
     "StandardBayesObserver",
     "SubsampleObserver",
+    "SummaryObserver",
     "TextureObserver",
     "TotalAreaObserver",
     "TrueMeanObserver",
     "answer",
+    "check_parameters",
+    "chosen_observers",
+    "fingerprint",
     "in_blocks",
+    "make_observer",
     "make_observers",
-    "observer_names",
-    "train",
+    "prepare",
+    "tell_apart",
 ]

@@ -1,14 +1,17 @@
 """The protocol that every observer follows."""
 
 import copy
+import re
 from abc import ABC, abstractmethod
-from typing import ClassVar, NamedTuple, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
 from ..design import Design, Trials
 from ..errors import InputError, NotApplicableError, unknown
+from ..features import Extractor
 from ..tasks import AgainstBoundary, task_of
+from .parameter import Parameter
 
 TIE = 1e-6
 
@@ -25,34 +28,35 @@ class Answers(NamedTuple):
         decision = np.where(abs(decision) < TIE, 0, decision)
         return cls(decision, (np.sign(decision) + 1) / 2)
 
-
-class Parameter(NamedTuple):
-    """A free parameter's default, and the range in which it is fitted."""
-
-    default: float
-    low: float
-    high: float
-    kind: str = "log"
-    """'log' for any positive value, 'fraction' for 0 to 1, or 'count' for a whole number."""
-
-    def check(self, name: str, value: float) -> float:
-        valid, wanted = {
-            "log": (1e-9 <= value <= 1e9, "from 1e-9 to 1e9"),
-            "fraction": (0 <= value <= 1, "from 0 to 1"),
-            "count": (value >= 1 and value % 1 == 0, "a whole number from 1"),
-        }[self.kind]
-        if not valid:
-            raise InputError(f"{name} must be {wanted}, not {value:g}.")
-        return value
+    @property
+    def noiseless(self) -> bool:
+        return bool(np.isin(self.probability, (0, 0.5, 1)).all())
 
 
 class Observer(ABC):
-    """Answers a design's trials. Parameters come from keywords, else the design, else defaults."""
+    """Answers a design's trials. Parameters come from keywords, else the design, else defaults.
+
+    A subclass that sets no `name` is named for its class: MedianSizeObserver is "median-size".
+    """
 
     name: str
     parameter_names: ClassVar[tuple[str, ...]] = ()
     """The keys of a design's [parameters] table that the class can use."""
     needs_training: ClassVar[bool] = False
+    sees_pixels: ClassVar[bool] = False
+    _arguments: tuple[tuple[Any, ...], dict[str, Any]]
+
+    def __init_subclass__(cls) -> None:
+        if "name" not in vars(cls):
+            words = cls.__name__.removesuffix("Observer") or cls.__name__
+            cls.name = re.sub(r"(?<=[a-z\d])(?=[A-Z])", "-", words).lower()
+
+    def __new__(cls, *arguments: Any, **keywords: Any) -> Self:
+        """Remember the arguments after the design, so that `for_design` can give them again."""
+        observer = super().__new__(cls)
+        keywords.pop("design", None)
+        observer._arguments = arguments[1:], keywords
+        return observer
 
     def __init__(self, design: Design, **parameters: float) -> None:
         self.design, self.task = design, task_of(design)
@@ -63,8 +67,7 @@ class Observer(ABC):
         }
         self._update(parameters)
 
-    @abstractmethod
-    def check_applies(self) -> None:
+    def check_applies(self) -> None:  # noqa: B027
         """Call `refuse` if the design's task is not one that this observer can do."""
 
     @abstractmethod
@@ -78,6 +81,14 @@ class Observer(ABC):
         """Learn from trials and their right answers, if this observer learns. Never from people."""
         return self
 
+    def share(self, extractor: Extractor) -> None:  # noqa: B027
+        """Take features from this extractor, as the design's other observers do."""
+
+    def prepare(self) -> None:
+        """Learn what is needed before the first trial of an experiment."""
+        if self.needs_training:
+            self.fit(self.task.training_trials())
+
     def predict(self, trials: Trials) -> np.ndarray:
         """The probability of left, first or above on each trial."""
         return self.respond(trials).probability
@@ -90,6 +101,31 @@ class Observer(ABC):
         other = copy.copy(self)
         other._update(parameters)
         return other
+
+    def for_design(self, design: Design) -> Self:
+        """A copy for another design, with the same arguments and whatever was set on it since."""
+        if design == self.design:
+            return copy.copy(self)
+        arguments, keywords = self._arguments
+        as_made, other = (type(self)(own, *arguments, **keywords) for own in (self.design, design))
+        vars(other).update(_changed(self.settings(), as_made.settings()))
+        other._update(_changed(self.parameters, as_made.parameters))
+        return other
+
+    def settings(self) -> dict[str, Any]:
+        """The attributes that are plain values or functions."""
+        return {
+            name: value
+            for name, value in vars(self).items()
+            if isinstance(value, str | float | int) or callable(value)
+        }
+
+    def describe_arguments(self) -> str:
+        arguments, keywords = self._arguments
+        given = keywords | self.parameters
+        return ", ".join(
+            [*map(str, arguments), *(f"{key}={value}" for key, value in given.items())]
+        )
 
     def refuse(self, reason: str) -> NotApplicableError:
         return NotApplicableError(f"{self.name} doesn't apply to {self.design.name}: {reason}.")
@@ -111,8 +147,6 @@ class Observer(ABC):
 class BoundaryObserver(Observer):
     """An observer of the item values of one ensemble."""
 
-    task: AgainstBoundary
-
     def check_applies(self) -> None:
         if not isinstance(self.task, AgainstBoundary):
             raise self.refuse("it judges one ensemble against a boundary, so it needs [ensemble]")
@@ -121,3 +155,12 @@ class BoundaryObserver(Observer):
     def offsets(self, trials: Trials) -> np.ndarray:
         """(trials, items): the values relative to the boundary."""
         return self.item_values(trials)[:, 0] - self.ensemble.boundary
+
+
+def _changed(now: dict[str, Any], before: dict[str, Any]) -> dict[str, Any]:
+    """A function that the constructor made anew is not a change, though it compares unequal."""
+
+    def identity(value: Any) -> Any:
+        return getattr(value, "__code__", value)
+
+    return {k: v for k, v in now.items() if k not in before or identity(v) != identity(before[k])}

@@ -6,9 +6,10 @@ import numpy as np
 from scipy.special import ndtri
 
 from ..design import Trials
-from .base import Answers, BoundaryObserver, Parameter
+from .base import Answers, BoundaryObserver
 from .choice_integral import QUANTILES, integrate_choices
 from .interpolation import lookup
+from .parameter import Parameter
 
 STIMULI = 721
 MEASUREMENTS = 257

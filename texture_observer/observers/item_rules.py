@@ -6,7 +6,8 @@ from functools import lru_cache
 import numpy as np
 
 from ..design import Trials
-from .base import Answers, Observer, Parameter
+from .base import Answers, Observer
+from .parameter import Parameter
 
 SUBSETS = 2048
 

@@ -1,27 +1,26 @@
-"""Observers by name, and several of them answering the same trials."""
+"""Observers by name, and from whatever a user gives for one."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
-from typing import TypeVar
+from functools import partial
 
-import numpy as np
-
-from ..design import Design, Trials
-from ..errors import InputError, unknown
-from ..features import Extractor
-from ..progress import track
-from .base import Answers, Observer
+from ..design import Design
+from ..errors import InputError, NotApplicableError, unknown
+from .base import Observer
 from .efficient import EfficientObserver, StandardBayesObserver
 from .item_rules import LargestItemsObserver, SubsampleObserver, TotalAreaObserver, TrueMeanObserver
 from .robust import CompressiveObserver, RobustLossObserver
 from .texture import TextureObserver
 
-R = TypeVar("R")
+ObserverLike = str | Observer | Callable[[Design], Observer]
+"""A name, an observer, or a class or function that makes one from a design."""
+Observers = ObserverLike | Sequence[ObserverLike] | None
 
-OBSERVERS: dict[str, type[Observer]] = {
-    "texture-full": TextureObserver,
-    "texture-cov": TextureObserver,
-    "texture-lum": TextureObserver,
-    "texture-plenoptic": TextureObserver,
+OBSERVERS: dict[str, Callable[[Design], Observer]] = {
+    "texture-full": partial(TextureObserver, subset="full"),
+    "texture-cov": partial(TextureObserver, subset="cov"),
+    "texture-lum": partial(TextureObserver, subset="lum"),
+    "texture-plenoptic": partial(TextureObserver, subset="plenoptic"),
     "total-area": TotalAreaObserver,
     "true-mean": TrueMeanObserver,
     "subsample": SubsampleObserver,
@@ -31,55 +30,60 @@ OBSERVERS: dict[str, type[Observer]] = {
     "compressive": CompressiveObserver,
     "robust-loss": RobustLossObserver,
 }
-BLOCK = 1024
-"""Trials answered at a time, which bounds the memory that features take."""
+NI_AND_STOCKERS = ["efficient", "standard-bayes", "compressive", "robust-loss"]
+CAIN_AND_CAINS = ["texture-full", "texture-cov", "texture-lum"]
 
 
-def observer_names(design: Design, names: Sequence[str] | None = None) -> list[str]:
-    """The names given, else the design's, else those of the paper that the design follows."""
-    ni = ["efficient", "standard-bayes", "compressive", "robust-loss"]
-    cain = ["texture-full", "texture-cov", "texture-lum"]
-    names = [names] if isinstance(names, str) else names
-    chosen = list(dict.fromkeys(names or design.observers or (ni if design.ensemble else cain)))
-    for name in chosen:
-        if name not in OBSERVERS:
-            raise InputError(unknown("observer", name, OBSERVERS))
-    return chosen
+def chosen_observers(design: Design, given: Observers = None) -> list[ObserverLike]:
+    """Those given, else the design's, else those of the paper whose task the design has."""
+    if isinstance(given, str | Observer) or callable(given):
+        return [given]
+    if given or design.observers:
+        return list(dict.fromkeys(given or design.observers))
+    try:
+        make_observer(design, NI_AND_STOCKERS[0])
+    except NotApplicableError:
+        return list(CAIN_AND_CAINS)
+    return list(NI_AND_STOCKERS)
 
 
-def make_observers(
-    design: Design, names: Sequence[str] | None = None, extractor: Extractor | None = None
-) -> list[Observer]:
-    """The named observers, else the design's. The texture observers share one extractor."""
-    known = sorted({name for kind in OBSERVERS.values() for name in kind.parameter_names})
-    for name in design.parameters.keys() - set(known):
-        raise InputError(f"{design.name}: parameters: {unknown('key', name, known)}")
-    extractor = extractor or Extractor(design)
-    observers: list[Observer] = []
-    for name in observer_names(design, names):
-        if OBSERVERS[name] is TextureObserver:
-            observers.append(TextureObserver(design, name.removeprefix("texture-"), extractor))
-        else:
-            observers.append(OBSERVERS[name](design))
+def make_observer(design: Design, given: ObserverLike) -> Observer:
+    if isinstance(given, Observer):
+        return given.for_design(design)
+    if isinstance(given, str):
+        if given not in OBSERVERS:
+            raise InputError(unknown("observer", given, OBSERVERS))
+        observer = OBSERVERS[given](design)
+        observer.name = given
+        return observer
+    if not (callable(given) and isinstance(observer := given(design), Observer)):
+        raise InputError(f"{given!r} is neither an observer nor an observer's name.")
+    return observer
+
+
+def make_observers(design: Design, given: Observers = None) -> list[Observer]:
+    """The chosen observers for this design. Those given as objects are copied, never changed."""
+    observers = [make_observer(design, own) for own in chosen_observers(design, given)]
+    check_parameters(design, observers)
+    tell_apart(observers)
     return observers
 
 
-def train(observers: Sequence[Observer]) -> None:
-    """Fit those that learn, all on the same training trials."""
-    learners = [observer for observer in observers if observer.needs_training]
-    if learners:
-        training = learners[0].task.training_trials()
-        for observer in learners:
-            observer.fit(training)
+def check_parameters(design: Design, observers: Sequence[Observer]) -> None:
+    """Refuse a key of [parameters] that no observer has."""
+    kinds = [*OBSERVERS.values(), *observers]
+    known = {name for kind in kinds for name in getattr(kind, "parameter_names", ())}
+    known |= {name for observer in observers for name in observer.parameters}
+    for name in design.parameters.keys() - known:
+        raise InputError(f"{design.name}: parameters: {unknown('key', name, sorted(known))}")
 
 
-def answer(observers: Sequence[Observer], trials: Trials) -> list[Answers]:
-    """Each observer's answers."""
-    parts = in_blocks(lambda block: [observer.respond(block) for observer in observers], trials)
-    return [Answers(*np.concatenate(own, axis=1)) for own in zip(*parts, strict=True)]
-
-
-def in_blocks(work: Callable[[Trials], R], trials: Trials) -> list[R]:
-    """Do `work` on a block of trials at a time. Observers share the statistics of each block."""
-    starts = range(0, len(trials), BLOCK)
-    return list(track((work(trials[s : s + BLOCK]) for s in starts), "Answering", len(starts)))
+def tell_apart(observers: Sequence[Observer]) -> None:
+    """Add their arguments to the names of namesakes, since tables have a row for each name."""
+    counts = Counter(observer.name for observer in observers)
+    for observer in observers:
+        if counts[observer.name] > 1:
+            observer.name += f" ({observer.describe_arguments()})"
+    for name, count in Counter(observer.name for observer in observers).items():
+        if count > 1:
+            raise InputError(f"two observers are both '{name}'. Set the `name` of one of them.")

@@ -6,8 +6,9 @@ import numpy as np
 from scipy.special import expit, softmax
 
 from ..design import Trials
-from .base import Answers, BoundaryObserver, Parameter
+from .base import Answers, BoundaryObserver
 from .interpolation import histograms
+from .parameter import Parameter
 
 GRID = 181
 GAIN = Parameter(10, 0.1, 1000)

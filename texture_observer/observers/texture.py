@@ -17,21 +17,20 @@ MAX_ITERATIONS = 5_000_000
 class TextureObserver(Observer):
     """Sees pixels and the right answers of the training trials, never the item values.
 
-    `subset` is "full", "cov", "lum" or "plenoptic". Observers that are given the same `extractor`
-    share its measurements.
+    `subset` is "full", "cov", "lum" or "plenoptic".
     """
 
     needs_training = True
+    sees_pixels = True
 
-    def __init__(
-        self, design: Design, subset: str = "full", extractor: Extractor | None = None
-    ) -> None:
+    def __init__(self, design: Design, subset: str = "full") -> None:
         if subset not in (subsets := [*SUBSETS, "plenoptic"]):
             raise InputError(unknown("subset", subset, subsets))
-        self.subset, self.name = subset, f"texture-{subset}"
+        self.subset = subset
+        if type(self) is TextureObserver:
+            self.name = f"texture-{subset}"
         super().__init__(design)
-        self.extractor = extractor or Extractor(design)
-        self.extractor.require(subset)
+        self.share(Extractor(design))
         self.weights: np.ndarray | None = None
         self.intercept, self.converged = 0.0, True
 
@@ -54,12 +53,20 @@ class TextureObserver(Observer):
         if not self.families:
             raise self.refuse("texture.only and texture.without leave it no statistics")
 
+    def share(self, extractor: Extractor) -> None:
+        self.extractor = extractor
+        extractor.require(self.subset)
+
+    def prepare(self) -> None:
+        if self.weights is None:
+            self.fit()
+
     def fit(self, training: Trials | None = None) -> Self:
         """Train the readout, by default on the design's training trials."""
         from sklearn.exceptions import ConvergenceWarning
         from sklearn.svm import SVC
 
-        training = self.task.training_trials() if training is None else training
+        training = self.extractor.training_trials if training is None else training
         features = self.extractor.features(training, self.subset, training=True)
         x, y = features.values.astype(float), np.sign(training.level)
         center = 0 * x[0] if features.is_difference else x.mean(axis=0)

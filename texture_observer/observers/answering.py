@@ -1,0 +1,37 @@
+"""Several observers answering the same trials."""
+
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+import numpy as np
+
+from ..design import Trials
+from ..features import Extractor
+from ..progress import track
+from .base import Answers, Observer
+
+R = TypeVar("R")
+BLOCK = 1024
+"""Trials answered at a time, which bounds the memory that features take."""
+
+
+def prepare(observers: Sequence[Observer], device: str = "cpu", jobs: int | None = None) -> None:
+    """Train those that learn. Their designs differ at most in the readout, so pixels are shared."""
+    if observers:
+        extractor = Extractor(observers[0].design, device, jobs)
+        for observer in observers:
+            observer.share(extractor)
+        for observer in observers:
+            observer.prepare()
+
+
+def answer(observers: Sequence[Observer], trials: Trials) -> list[Answers]:
+    """Each observer's answers."""
+    parts = in_blocks(lambda block: [observer.respond(block) for observer in observers], trials)
+    return [Answers(*np.concatenate(own, axis=1)) for own in zip(*parts, strict=True)]
+
+
+def in_blocks(work: Callable[[Trials], R], trials: Trials) -> list[R]:
+    """Do `work` on a block of trials at a time. Observers share the statistics of each block."""
+    starts = range(0, len(trials), BLOCK)
+    return list(track((work(trials[s : s + BLOCK]) for s in starts), "Answering", len(starts)))
