@@ -51,7 +51,7 @@ def ni2025(file: Path) -> pd.DataFrame:
 
 def sengupta2024(folder: Path) -> pd.DataFrame:
     responses = tob.read_responses(folder, tob.load_mapping("sengupta2024"))
-    shown = responses.columns.conditions(responses.trials).drop(columns=["level", "training"])
+    shown = responses.columns.conditions(responses.trials).drop(columns="level")
     return responses.labels.join(shown).assign(
         choice=np.where(responses.choices, "first", "second")
     )

@@ -121,7 +121,8 @@ class Trials:
             if array is not None:
                 names = [f"left_{name}", f"right_{name}"] if array.shape[1] == 2 else [name]
                 columns |= dict(zip(names, array.T, strict=True))
-        columns |= {"draw": self.draws, "training": self.training}
+        if self.draws is not None or self.training.any():
+            columns |= {"draw": self.draws, "training": self.training}
         columns |= {"reference": self.references, "condition": self.conditions}
         return pd.DataFrame({name: array for name, array in columns.items() if array is not None})
 
