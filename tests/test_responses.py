@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+import statsmodels.api as sm
 from conftest import RESPONSES, save, simulated_people
 from hypothesis import given
 from hypothesis import strategies as st
@@ -202,3 +203,15 @@ def test_item_columns_take_minus_signs_and_smaller_ensembles_but_no_gaps(tmp_pat
     assert responses.left_out[["reason", "rows"]].to_numpy().tolist() == [
         ["stimulus values missing", 4]
     ]
+
+
+def test_one_person_with_many_trials_is_not_the_group():
+    table = pd.read_csv(RESPONSES / "unbalanced.csv")
+    ratios = np.log2([table.left_mean / table.right_mean, table.left_n / table.right_n]).T
+    weights = 1 / table.groupby("participant").choice.transform("size")
+    probit = sm.families.Binomial(sm.families.links.Probit())
+    model = sm.GLM(table.choice == "left", sm.add_constant(ratios), probit, var_weights=weights)
+    _, b1, b2 = model.fit().params
+    group = tob.psychometric(RESPONSES / "unbalanced.csv", lapse=0)["shifts"].iloc[0]
+    assert group["shift"] == pytest.approx(b2 / b1, abs=1e-3)
+    assert group["shift"] == pytest.approx(0.14, abs=0.03)

@@ -19,6 +19,8 @@ class Cells:
     totals: np.ndarray
     index: np.ndarray
     """Each trial's cell. Cells are in order of count ratio, then of level."""
+    weights: np.ndarray
+    """How much each trial counts."""
 
     @classmethod
     def count(
@@ -26,16 +28,16 @@ class Cells:
         level: np.ndarray,
         count_ratio: np.ndarray,
         outcome: np.ndarray,
+        weights: np.ndarray | None = None,
         resolution: int = RESOLUTION,
     ) -> Self:
         bins = np.rint((level - level.min()) * (resolution / (np.ptp(level) or 1))).astype(int)
         ratios, ratio_index = np.unique(count_ratio.round(9), return_inverse=True)
         keys, index = np.unique(ratio_index * (resolution + 1) + bins, return_inverse=True)
-        totals = np.bincount(index).astype(float)
-        levels = (np.bincount(index, level) / totals).round(9) + 0.0
-        return cls(
-            levels, ratios[keys // (resolution + 1)], np.bincount(index, outcome), totals, index
-        )
+        weights = np.ones(len(level)) if weights is None else weights
+        totals, successes = np.bincount(index, weights), np.bincount(index, weights * outcome)
+        levels = (np.bincount(index, weights * level) / totals).round(9) + 0.0
+        return cls(levels, ratios[keys // (resolution + 1)], successes, totals, index, weights)
 
     @property
     def spacing(self) -> float:
@@ -44,7 +46,7 @@ class Cells:
         return float(np.median(gaps[gaps >= np.ptp(self.level) / RESOLUTION / 2]))
 
     def mean(self, values: np.ndarray) -> np.ndarray:
-        return np.bincount(self.index, values) / self.totals
+        return np.bincount(self.index, self.weights * values) / self.totals
 
     def by_cluster(
         self, clusters: np.ndarray, outcome: np.ndarray
@@ -53,6 +55,12 @@ class Cells:
         cluster = pd.factorize(clusters)[0] % MAX_CLUSTERS
         shape = cluster.max() + 1, len(self.totals)
         flat, size = np.ravel_multi_index((cluster, self.index), shape), shape[0] * shape[1]
-        return np.bincount(flat, outcome, size).reshape(shape), np.bincount(
-            flat, None, size
-        ).reshape(shape)
+        successes, totals = (np.bincount(flat, self.weights * y, size) for y in (outcome, 1))
+        return successes.reshape(shape), totals.reshape(shape)
+
+
+def equal_weights(people: np.ndarray) -> np.ndarray:
+    """Weights for trials, with a mean of 1, under which every person counts equally."""
+    person = pd.factorize(people)[0]
+    counts = np.bincount(person)
+    return counts.mean() / counts[person]

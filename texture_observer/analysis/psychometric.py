@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from ..errors import InputError
 from .bootstrap import Counts, cluster_intervals, deviance_of, simulated_intervals
-from .cells import Cells
+from .cells import Cells, equal_weights
 from .estimate import Estimate, Interval
 from .regression import regress
 from .steps import step_estimate
@@ -25,6 +25,7 @@ def fit_psychometric(
     count_ratio: ArrayLike = 0,
     *,
     clusters: np.ndarray | None = None,
+    equal_clusters: bool = False,
     decision: np.ndarray | None = None,
     lapse: float | None = None,
     seed: int = 0,
@@ -33,7 +34,8 @@ def fit_psychometric(
     """Fit trials whose `outcome` is a choice (1 for left, first or above) or its probability.
 
     The bootstrap resamples `clusters` (people, or displays) if they are given, and otherwise
-    simulates from the fit. A `lapse` of None is fitted. With `decision` values, a step is located
+    simulates from the fit. With `equal_clusters` each counts equally, however many trials it has.
+    A `lapse` of None is fitted. With `decision` values, a step is located
     by their zero crossing.
     """
     level, outcome, count_ratio = np.broadcast_arrays(
@@ -45,7 +47,8 @@ def fit_psychometric(
         raise InputError("a curve needs trials with finite levels, and outcomes from 0 to 1.")
     if lapse is not None and not 0 <= lapse < 1:
         raise InputError(f"the lapse rate must be at least 0 and below 1, not {lapse:g}.")
-    cells = Cells.count(level, count_ratio, outcome)
+    weights = equal_weights(clusters) if equal_clusters and clusters is not None else None
+    cells = Cells.count(level, count_ratio, outcome, weights)
     predictors = np.array([cells.level, np.ones_like(cells.level), cells.count_ratio])
     predictors = predictors if np.ptp(cells.count_ratio) else predictors[:2]
     if np.ptp(outcome) == 0:

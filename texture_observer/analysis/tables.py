@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ..design import Trials
-from .cells import RESOLUTION, Cells
+from .cells import RESOLUTION, Cells, equal_weights
 from .estimate import Estimate, Interval
 from .psychometric import fit_psychometric
 
@@ -51,8 +51,15 @@ def curve_tables(trials: Trials, outcome: np.ndarray, **options: Any) -> dict[st
     for name, rows in trials.types().items():
         level, own = trials.level[rows], outcome[rows]
         bins = PLOTTED_LEVELS if len(np.unique(level.round(2))) > PLOTTED_LEVELS else RESOLUTION
-        cells = Cells.count(level, 0 * level, own, bins)
-        points = {"level": cells.level, "trials": cells.totals, "proportion": cells.mean(own)}
+        weights = (
+            equal_weights(options["clusters"][rows]) if options.get("equal_clusters") else None
+        )
+        cells = Cells.count(level, 0 * level, own, weights, bins)
+        points = {
+            "level": cells.level,
+            "trials": np.bincount(cells.index),
+            "proportion": cells.mean(own),
+        }
         proportions.append(pd.DataFrame({"type": name, **points}))
         row: dict[str, Any] = {"type": name, "trials": len(own)}
         estimate = Estimate("none", notes=("too few trials or levels for a curve",))

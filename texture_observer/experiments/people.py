@@ -97,7 +97,10 @@ def analyze_people(
         for name, rows in people.items()
     }
     if len(people) > 1:
-        pooled = options | {"clusters": responses.labels.participant.factorize()[0]}
+        pooled = options | {
+            "clusters": responses.labels.participant.factorize()[0],
+            "equal_clusters": True,
+        }
         tasks = {
             (GROUP, GROUP): (responses.trials.without_items(), responses.choices, pooled)
         } | tasks
