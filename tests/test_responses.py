@@ -215,3 +215,11 @@ def test_one_person_with_many_trials_is_not_the_group():
     group = tob.psychometric(RESPONSES / "unbalanced.csv", lapse=0)["shifts"].iloc[0]
     assert group["shift"] == pytest.approx(b2 / b1, abs=1e-3)
     assert group["shift"] == pytest.approx(0.14, abs=0.03)
+
+
+def test_a_column_of_conditions_never_pools_opposite_set_sizes():
+    mapping = tob.load_mapping(None, ["condition=condition"])
+    curves = tob.psychometric(RESPONSES / "three-conditions.csv", mapping, lapse=0)["curves"]
+    group = curves[curves.source == "group"].set_index("type")
+    assert len(group) == 6 and group.threshold.between(0.18, 0.32).all()
+    assert group.pse["long, 4&8"] > 0.3 > -0.3 > group.pse["long, 8&4"]

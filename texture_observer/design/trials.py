@@ -134,11 +134,20 @@ class Trials:
         return np.log2(self.counts[:, 0] / self.counts[:, 1])
 
     def types(self) -> dict[str, np.ndarray]:
-        """The rows of each type of trial: a condition, else set sizes ('6&12') or an SD."""
-        if self.conditions is not None:
-            return {
-                name: np.flatnonzero(self.conditions == name) for name in pd.unique(self.conditions)
-            }
+        """The rows of each type of trial: set sizes ('6&12') or an SD, within each condition."""
+        if self.conditions is None:
+            return self._stimulus_types()
+        types = {}
+        for name in pd.unique(self.conditions):
+            rows = np.flatnonzero(self.conditions == name)
+            inner = self.without_items()[rows]._stimulus_types()
+            if self.counts is None or len(inner) == 1:
+                types[name] = rows
+            else:  # 4&8 and 8&4 have opposite PSEs, and together would look like a shallow curve
+                types |= {f"{name}, {sizes}": rows[own] for sizes, own in inner.items()}
+        return types
+
+    def _stimulus_types(self) -> dict[str, np.ndarray]:
         kinds, name = (self.counts, "{}&{}") if self.counts is not None else (self.sds, "SD {:g}")
         if kinds is None:
             return {"all": np.arange(len(self))}
