@@ -66,12 +66,37 @@ def test_a_step_gets_a_bracket_and_no_slope():
     level, ratio = (x.ravel() for x in np.meshgrid(LEVELS, [-1.0, 0, 1]))
     decision = np.sinh(level + 0.29 * ratio + 1e-4)
     blind = tob.fit_psychometric(level, decision > 0, ratio)
-    assert blind.method == "midpoint" and blind.shift == pytest.approx((0.3125, 0.25, 0.375))
+    assert blind.method == "midpoint" and blind.shift.value == pytest.approx(0.3125)
     fit = tob.fit_psychometric(level, decision > 0, ratio, decision=decision)
-    assert fit.method == "zero crossing" and fit.shift == pytest.approx(
-        (0.29, 0.25, 0.375), abs=1e-3
+    assert fit.method == "zero crossing" and fit.shift.value == pytest.approx(0.29, abs=1e-3)
+    assert blind.shift_bracket == fit.shift_bracket == pytest.approx((0.25, 0.375))
+    assert np.isnan([blind.threshold, fit.threshold]).all() and np.isnan(blind.shift.low)
+
+
+@pytest.mark.parametrize(("noise", "method"), [(0.02, "zero crossing"), (0.25, "fit")])
+def test_an_observers_interval_covers_over_displays_and_training(noise, method):
+    level, ratio = (x.ravel().repeat(12) for x in np.meshgrid(LEVELS, [-1.0, 0, 1]))
+    covered, without_training = [], []
+    for seed in range(200):
+        rng = np.random.default_rng(seed)
+        shifts = rng.normal(0.29, 0.5 * noise, 8)  # of eight readouts, which are averaged
+        decision = level + shifts.mean() * ratio + rng.normal(0, noise, len(level))
+        others = decision[:, None] + np.outer(ratio, shifts - shifts.mean()) / np.sqrt(7)
+        options = {"clusters": np.arange(len(level)), "decision": decision, "resamples": 200}
+        for found, alternatives in (covered, others), (without_training, None):
+            fit = tob.fit_psychometric(
+                level, decision > 0, ratio, lapse=0, alternatives=alternatives, **options
+            )
+            found.append(fit.method == method and fit.shift.low < 0.29 < fit.shift.high)
+    assert 0.92 <= np.mean(covered) <= 0.99 and np.mean(without_training) < 0.8
+
+
+def test_a_lapse_rate_at_its_limit_is_noted():
+    level, choice, ratio = simulate(3000, lapse=0.5)
+    assert (
+        "the lapse rate is at its limit of 0.25" in tob.fit_psychometric(level, choice, ratio).notes
     )
-    assert np.isnan([blind.threshold, fit.threshold]).all()
+    assert not tob.fit_psychometric(*simulate(3000, lapse=0.1)).notes
 
 
 def test_doubtful_estimates_are_flagged():

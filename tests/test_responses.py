@@ -63,8 +63,8 @@ def test_files_that_cannot_be_analyzed_say_why(name, message):
 
 def test_a_step_lies_between_two_levels():
     (row,) = tob.psychometric(RESPONSES / "step.csv")["shifts"].itertuples()
-    assert (row.low, row.high) == pytest.approx((0.25, 0.5), abs=0.002)
-    assert row.method == "midpoint" and np.isnan(row.threshold)
+    assert (row.bracket_low, row.bracket_high) == pytest.approx((0.25, 0.5), abs=0.002)
+    assert row.method == "midpoint" and np.isnan([row.low, row.high, row.threshold]).all()
 
 
 def test_unusable_people_are_named_and_leave_the_group_as_it_was(tmp_path):

@@ -43,7 +43,7 @@ def simulated_intervals(
         errors.append(_ratio_errors(predictors, fits.parameters, totals))
         deviances.append(deviance_of(fits.log_likelihood, successes, totals))
     theta = np.concatenate(draws)
-    intervals, values = _percentile_intervals(theta), _quantities(theta)
+    intervals, values = _percentile_intervals(theta), quantities(theta)
     for name, error in zip(("pse", "shift"), np.concatenate(errors).T, strict=False):
         value, low, high = intervals[name]
         ends = value - error[0] * np.quantile((values[name][1:] - value) / error[1:], TAILS)
@@ -70,7 +70,7 @@ def _chunk_sizes(resamples: int, cells: int) -> np.ndarray:
     return np.diff([*range(0, resamples, max(1, CHUNK_CELLS // cells)), resamples])
 
 
-def _quantities(theta: np.ndarray) -> dict[str, np.ndarray]:
+def quantities(theta: np.ndarray) -> dict[str, np.ndarray]:
     slope = np.maximum(theta[:, 0], 1e-12)
     values = {"pse": -theta[:, 1] / slope, "threshold": 1 / slope, "lapse": theta[:, -1]}
     return values | ({"shift": theta[:, 2] / slope} if theta.shape[1] == 4 else {})
@@ -94,7 +94,7 @@ def _percentile_intervals(theta: np.ndarray, widening: float = 1) -> dict[str, I
     """The first row is the estimate. If too many others don't rise, a ratio has no bounds."""
     unbounded = np.mean(theta[1:, 0] <= 0) > TAILS[0] or np.isinf(widening)
     intervals = {}
-    for name, values in _quantities(theta).items():
+    for name, values in quantities(theta).items():
         value, low, high = values[0], -np.inf, np.inf
         if not unbounded:
             low, high = value + widening * (np.quantile(values[1:], TAILS) - value)

@@ -1,22 +1,45 @@
 """What a psychometric analysis finds."""
 
 from dataclasses import dataclass
-from math import nan
-from typing import NamedTuple
+from math import hypot, nan
+from typing import NamedTuple, Self
+
+import numpy as np
+from scipy.special import stdtrit
 
 
 class Interval(NamedTuple):
+    """An estimate with its 95% interval."""
+
     value: float = nan
+    low: float = nan
+    high: float = nan
+
+    def widened(self, error: float, df: float) -> Self:
+        """With an independent source of chance added, of this standard error."""
+        reach = stdtrit(df, 0.975) * error
+        below, above = hypot(self.value - self.low, reach), hypot(self.high - self.value, reach)
+        return type(self)(self.value, self.value - below, self.value + above)
+
+    def widened_by(self, deviations: np.ndarray) -> Self:
+        """With the chance added that moved each of several other estimates this far from it."""
+        return self.widened(np.sqrt(np.mean(deviations**2)), len(deviations) - 1)
+
+
+class Bracket(NamedTuple):
+    """The range that the tested levels leave for a value, where choices rise as a step."""
+
     low: float = nan
     high: float = nan
 
 
 @dataclass(frozen=True)
 class Estimate:
-    """`method` says what the intervals are.
+    """`method` says how the values were found.
 
-    - "fit": 95% bootstrap intervals
-    - "zero crossing" or "midpoint": the choices are a step, which the tested levels only bracket
+    - "fit": by maximum likelihood, with bootstrap intervals
+    - "zero crossing": an observer's choices are a step, which its decision values locate
+    - "midpoint": the choices are a step, so there is a bracket and no interval
     - "none": nothing could be estimated, and `notes` says why
     """
 
@@ -28,6 +51,8 @@ class Estimate:
     threshold: Interval = Interval()
     """The SD of the cumulative Gaussian."""
     lapse: Interval = Interval()
+    pse_bracket: Bracket = Bracket()
+    shift_bracket: Bracket = Bracket()
     deviance: float = nan
     deviance_p: float = nan
     """The share of data sets simulated from the fit that fit worse."""

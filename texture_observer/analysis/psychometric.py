@@ -8,15 +8,21 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..errors import InputError
-from .bootstrap import Counts, cluster_intervals, deviance_of, simulated_intervals
+from .bootstrap import Counts, cluster_intervals, deviance_of, quantities, simulated_intervals
 from .cells import Cells, equal_weights
+from .crossings import crossing_estimate
 from .estimate import Estimate, Interval
-from .regression import regress
-from .steps import step_estimate
+from .regression import MAX_LAPSE, regress
+from .steps import is_step, midpoint_estimate
 
 RESAMPLES = 1000
 FEW_TRIALS = 100
 POORLY_DETERMINED = "poorly determined"
+LAPSE_AT_LIMIT = f"the lapse rate is at its limit of {MAX_LAPSE}"
+STEEPEST = 8
+"""In slope × the spacing of the levels. Beyond half of it, they can't tell slopes apart."""
+NEARLY_A_STEP = 2
+"""On the same scale. Beyond it a fit follows the levels' places more than the observer."""
 
 
 def fit_psychometric(
@@ -27,16 +33,28 @@ def fit_psychometric(
     clusters: np.ndarray | None = None,
     equal_clusters: bool = False,
     decision: np.ndarray | None = None,
+    alternatives: np.ndarray | None = None,
     lapse: float | None = None,
     seed: int = 0,
     resamples: int = RESAMPLES,
 ) -> Estimate:
-    """Fit trials whose `outcome` is a choice (1 for left, first or above) or its probability.
+    """Fit a psychometric function, with 95% intervals.
 
-    The bootstrap resamples `clusters` (people, or displays) if they are given, and otherwise
-    simulates from the fit. With `equal_clusters` each counts equally, however many trials it has.
-    A `lapse` of None is fitted. With `decision` values, a step is located
-    by their zero crossing.
+    Parameters
+    ----------
+    level, outcome, count_ratio
+        For each trial. An outcome is a choice (1 for left, first or above) or its probability.
+    clusters
+        The person or display of each trial. The bootstrap resamples them if they are given, and
+        otherwise simulates from the fit.
+    equal_clusters
+        Whether each cluster counts equally, however many trials it has.
+    decision
+        An observer's decision values, whose zero crossing locates a step.
+    alternatives
+        (trials, n): the decision values that other training might have given it.
+    lapse
+        The lapse rate, which is fitted if None.
     """
     level, outcome, count_ratio = np.broadcast_arrays(
         *(np.asarray(x, float) for x in (level, outcome, count_ratio))
@@ -49,31 +67,51 @@ def fit_psychometric(
         raise InputError(f"the lapse rate must be at least 0 and below 1, not {lapse:g}.")
     weights = equal_weights(clusters) if equal_clusters and clusters is not None else None
     cells = Cells.count(level, count_ratio, outcome, weights)
-    predictors = np.array([cells.level, np.ones_like(cells.level), cells.count_ratio])
-    predictors = predictors if np.ptp(cells.count_ratio) else predictors[:2]
     if np.ptp(outcome) == 0:
         return Estimate("none", notes=("no PSE: the answer never changes",))
-    if np.linalg.matrix_rank(predictors, rtol=1e-6) < len(predictors):
+    if np.linalg.matrix_rank(predictors := _predictors(cells), rtol=1e-6) < len(predictors):
         return Estimate("none", notes=("no PSE: the level doesn't vary apart from the counts",))
-    estimate = step_estimate(cells, None if decision is None else cells.mean(decision))
+
+    estimate, step = None, is_step(cells, in_line=decision is None)
+    if decision is not None and (step or _is_nearly_a_step(cells, outcome)):
+        estimate = crossing_estimate(cells, decision, clusters, alternatives)
+    if estimate is None and step:
+        estimate = midpoint_estimate(cells)
     if estimate is None:
-        people = None if clusters is None else cells.by_cluster(clusters, outcome)
-        estimate = _fit(cells, predictors, people, lapse, np.random.default_rng(seed), resamples)
-    return replace(estimate, notes=(*estimate.notes, *_warnings(estimate, cells)))
+        counts = None if clusters is None else cells.by_cluster(clusters, outcome)
+        estimate = _fit(cells, counts, alternatives, lapse, np.random.default_rng(seed), resamples)
+    notes = [*estimate.notes, *_warnings(estimate, cells)]
+    if lapse is None and estimate.lapse.value > MAX_LAPSE - 1e-6:
+        notes.append(LAPSE_AT_LIMIT)
+    return replace(estimate, notes=tuple(notes))
+
+
+def _predictors(cells: Cells) -> np.ndarray:
+    predictors = np.array([cells.level, np.ones_like(cells.level), cells.count_ratio])
+    return predictors if np.ptp(cells.count_ratio) else predictors[:2]
+
+
+def _is_nearly_a_step(cells: Cells, outcome: np.ndarray) -> bool:
+    if not np.isin(outcome, (0, 0.5, 1)).all():
+        return False
+    steepest = STEEPEST / cells.spacing
+    fit = regress(_predictors(cells), cells.successes, cells.totals, 0, steepest=steepest)
+    return bool(fit.parameters[0, 0] * cells.spacing > NEARLY_A_STEP)
 
 
 def _fit(
     cells: Cells,
-    predictors: np.ndarray,
     clusters: Counts | None,
+    alternatives: np.ndarray | None,
     lapse: float | None,
     rng: np.random.Generator,
     resamples: int,
 ) -> Estimate:
-    k, n = cells.successes, cells.totals
-    steepest = 8 / cells.spacing  # beyond this, the tested levels can't tell slopes apart
+    k, n, predictors = cells.successes, cells.totals, _predictors(cells)
+    steepest = STEEPEST / cells.spacing
     fit = partial(regress, predictors, lapse=lapse, steepest=steepest)
-    (best,), _, (score,) = fit(k, n)
+    found = fit(k, n)
+    best, score = found.parameters[0], found.log_likelihood[0]
     if best[0] <= 1e-6 / cells.spacing:
         return Estimate("none", notes=("no PSE: the choices don't rise with the level",))
     source, unresolved = best.copy(), best[0] > steepest / 2
@@ -88,18 +126,34 @@ def _fit(
         worse = float(np.mean(deviances >= deviance))
     else:
         intervals = cluster_intervals(refit, source, clusters, rng, resamples)
-    if not unresolved:
-        return Estimate("fit", **intervals, deviance=deviance, deviance_p=worse, notes=())
-    # Anywhere between two levels would fit as well.
+    if alternatives is not None:
+        successes = n * np.array([cells.mean((np.sign(d) + 1) / 2) for d in alternatives.T])
+        for name, others in quantities(refit(successes, n).parameters).items():
+            intervals[name] = intervals[name].widened_by(others - intervals[name].value)
+        intervals["threshold"] = intervals["threshold"]._replace(
+            low=max(intervals["threshold"].low, 0)
+        )
+    if unresolved:
+        intervals = _anywhere_between_levels(intervals, cells)
+    notes = (f"{POORLY_DETERMINED}: steeper than the levels can resolve",) if unresolved else ()
+    pse, shift, threshold, rate = (
+        intervals.get(name, Interval()) for name in ("pse", "shift", "threshold", "lapse")
+    )
+    return Estimate(
+        "fit", pse, shift, threshold, rate, deviance=deviance, deviance_p=worse, notes=notes
+    )
+
+
+def _anywhere_between_levels(intervals: dict[str, Interval], cells: Cells) -> dict[str, Interval]:
+    """A curve too steep for the levels has no threshold, and fits as well half a gap away."""
     reach = {"pse": cells.spacing / 2, "shift": cells.spacing / (np.ptp(cells.count_ratio) or 1)}
+    widened = {"lapse": intervals["lapse"]}
     for name in reach.keys() & intervals.keys():
         value, low, high = intervals[name]
-        intervals[name] = Interval(
+        widened[name] = Interval(
             value, min(low, value - reach[name]), max(high, value + reach[name])
         )
-    del intervals["threshold"]
-    note = f"{POORLY_DETERMINED}: steeper than the levels can resolve"
-    return Estimate("fit", **intervals, deviance=deviance, deviance_p=worse, notes=(note,))
+    return widened
 
 
 def _warnings(estimate: Estimate, cells: Cells) -> Iterator[str]:
@@ -107,8 +161,11 @@ def _warnings(estimate: Estimate, cells: Cells) -> Iterator[str]:
         return
     varied = np.ptp(cells.count_ratio) > 0
     _, low, high = estimate.shift if varied else estimate.pse
+    if estimate.method != "fit":
+        low, high = estimate.shift_bracket if varied else estimate.pse_bracket
     if not high - low <= (1 if varied else np.ptp(cells.level) / 2):
-        yield POORLY_DETERMINED + ("" if np.isfinite(high - low) else ": the interval is unbounded")
+        unbounded = estimate.method == "fit" and not np.isfinite(high - low)
+        yield POORLY_DETERMINED + (": the interval is unbounded" if unbounded else "")
     elif estimate.method == "midpoint" and cells.totals.sum() < FEW_TRIALS:
         yield f"{POORLY_DETERMINED}: so few trials can form a step by chance"
     for ratio in np.unique(cells.count_ratio):

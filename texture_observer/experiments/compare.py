@@ -94,7 +94,9 @@ def _compare_shifts(
         )
 
     own = people["shifts"].query("kind == 'participant'")
-    bounded = own["shift"][np.isfinite(own.high - own.low)].to_numpy()
+    bounded = own["shift"][
+        np.isfinite((own.high - own.low).fillna(own.bracket_high - own.bracket_low))
+    ].to_numpy()
     if observed["shifts"]["shift"].notna().any():
         result.tables["tests"] = pd.DataFrame(
             {"observer": row.source, "shift": row.shift}
