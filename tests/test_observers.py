@@ -4,10 +4,13 @@ import numpy as np
 import pytest
 from conftest import SMALL
 from scipy.special import expit
+from sklearn.svm import SVC
 
 import texture_observer as tob
 from texture_observer.observers import answer, make_observers, prepare
+from texture_observer.observers.readout import train_svm
 from texture_observer.statistics import Engine
+from texture_observer.tasks import task_of
 
 
 def check_contract(given):
@@ -100,7 +103,7 @@ def test_texture_observers_share_one_measurement_of_each_distinct_panel(small, m
     observers, trials = make_observers(small), tob.make_trials(small)
     prepare(observers)
     answer(observers, trials[~trials.table.training.to_numpy()])
-    assert sum(measured) == 2 * 3 * 7 * 2  # the swapped trials add no new panel
+    assert sum(measured) == 2 * 3 * 7 * 2 + 7 * 16  # no swapped trials; seven more training sets
 
 
 def test_z_scoring_leaves_out_columns_that_are_only_round_off(small):
@@ -124,3 +127,25 @@ def test_texture_observers_say_that_they_cannot_see_hue():
 def test_bad_parameters_are_refused(parameters, message):
     with pytest.raises(tob.InputError, match=message):
         tob.EfficientObserver(tob.load_design("li2017"), **parameters)
+
+
+def test_training_sets_are_independent_and_the_alternatives_stray_as_other_training_does(small):
+    design = small.replace({"features": "z-scored"})
+    sets = task_of(design).training_sets()
+    assert len({trials.values.tobytes() for trials in sets}) == 8
+    trials, decisions, variances = tob.make_trials(design)[3::7], [], []
+    for seed in range(12):
+        observer = tob.TextureObserver(design.replace({"seed": seed}), "lum")
+        decisions.append(observer.respond(trials).decision_value)
+        variances.append(np.mean((observer.alternatives(trials) - decisions[-1][:, None]) ** 2))
+    assert 0.5 < np.mean(variances) / np.var(decisions, axis=0, ddof=1).mean() < 2
+
+
+def test_a_readout_converges_on_large_features_that_are_not_separable():
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=(200, 3))
+    answers = np.sign(x[:, 0] + rng.normal(0, 0.7, 200))
+    readout, softened = train_svm(1e7 * x, answers, z_scored=False, differences=True)
+    exact = SVC(C=100, kernel="linear").fit(np.r_[x, -x], np.r_[answers, -answers]).coef_[0]
+    cosine = readout.weights @ exact / np.linalg.norm(readout.weights) / np.linalg.norm(exact)
+    assert softened and cosine > 0.999

@@ -82,7 +82,10 @@ def test_pictures_train_on_some_people_and_test_on_others(tmp_path):
 
 
 def test_written_stimuli_read_back_give_the_presets_result(small, small_stimuli):
-    own, preset = tob.run(small_stimuli / "displays.toml"), tob.run(small)
+    own, preset = (
+        tob.run(small_stimuli / "displays.toml"),
+        tob.run(small.replace({"training.sets": 1})),
+    )
     np.testing.assert_allclose(own["shifts"]["shift"], preset["shifts"]["shift"], atol=1e-3)
     assert not own.notes
 
@@ -110,14 +113,6 @@ def test_files_are_measured_once_until_a_pixel_or_setting_changes(own, monkeypat
         image.putpixel((0, 0), 1)
         image.save(own / "images" / "00009.png")
     assert count() == 2
-
-
-def test_an_image_in_both_training_and_test_is_reported(own, tmp_path):
-    with Image.open(own / "images" / "00001.png") as image:
-        image.save(own / "images" / "00004.png", compress_level=9)
-    result = tob.run(own / "displays.toml", ["texture-lum"])
-    assert result.notes[0].startswith("2 image(s) of the training trials are identical")
-    assert tob.write_result(result, tmp_path / "out").exists()
 
 
 def test_one_image_a_trial_against_a_boundary(tmp_path):

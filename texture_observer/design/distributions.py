@@ -9,7 +9,7 @@ from scipy.special import ndtr, ndtri
 from ..errors import InputError
 from .feature import Feature
 
-EXPERIMENT, TRAINING, MATCHING = range(3)
+EXPERIMENT, TRAINING, MATCHING, RESAMPLING = range(4)
 """Separate random streams, so that no training display is also a tested one."""
 TRIES = 100_000
 """An ensemble that fewer than one draw in this many would give counts as impossible."""

@@ -41,6 +41,11 @@ class Display(Settings):
 class Training(Settings):
     ratio: float = Field(default=2, gt=1)
     examples: int = Field(default=48, ge=2, le=10_000)
+    sets: int = Field(default=8, ge=1, le=256)
+
+
+class Testing(Settings):
+    displays: int = Field(default=0, ge=0, le=limits.TRIALS)
 
 
 class Pooling(Settings):
@@ -85,6 +90,7 @@ class Design(Settings):
     layout: AnyLayout | None = None
     items: Items | None = None
     training: Training = Training()
+    testing: Testing = Testing()
     pooling: Pooling = Pooling()
     texture: Texture = Texture()
     parameters: dict[str, float] = {}

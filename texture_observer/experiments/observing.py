@@ -10,7 +10,7 @@ from ..analysis import accuracy, curve_tables, shift_row, weighting_tables
 from ..design import Design, Trials
 from ..design.task_settings import Ensemble
 from ..errors import InputError
-from ..observers import Answers, Observer, Observers, TextureObserver, make_observers, prepare
+from ..observers import Answers, Observer, Observers, make_observers, prepare
 from ..tasks import make_trials
 from .result import Tables, stack
 
@@ -31,19 +31,11 @@ def trained_observers(
 
 
 def observer_notes(observers: Sequence[Observer]) -> list[str]:
-    textures = [observer for observer in observers if isinstance(observer, TextureObserver)]
-    notes = [
-        f"The readout of {observer.name} did not converge: its training trials are not linearly "
-        "separable at the features' scale, so its answers are not those of a finished SVM."
-        for observer in textures
-        if not observer.converged
+    return [
+        f"{observer.training.inseparable} training sets of {observer.name} are not separable."
+        for observer in observers
+        if observer.training and observer.training.inseparable
     ]
-    if textures and (leaked := textures[0].extractor.leaked_images):
-        notes.append(
-            f"{leaked} image(s) of the training trials are identical to images of tested trials, "
-            "so those tests are not independent of the training."
-        )
-    return notes
 
 
 def analyze_answers(

@@ -1,11 +1,11 @@
 """Trials to texture features, measured once for all the observers that read them."""
 
+import hashlib
 import math
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from ..design import Design, Trials
 from ..errors import InputError
 from ..files import read_bytes
 from ..images import pool
+from ..progress import track
 from ..statistics import Engine, Pyramid
 from ..statistics.layout import entry_groups
 from ..tasks import Panel, task_of
@@ -22,6 +23,8 @@ from .pixels import Pixels
 
 NESTED_SUBSETS = ("lum", "cov", "full")
 ROUND_OFF = 1e-5
+DIGEST = 20
+"""The bytes of a panel's identity, which is the SHA-1 of its regions."""
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,9 @@ class Features:
     round_off: np.ndarray
     """(regions, entries): the size below which a value is only numerical noise."""
     is_difference: bool
+    level: np.ndarray
+    identities: list[frozenset[bytes]]
+    """Equal for trials that show the same pixels, on whichever sides."""
 
 
 class Extractor:
@@ -43,12 +49,12 @@ class Extractor:
         pyramid = Pyramid(settings.scales, settings.orientations, settings.neighborhood)
         self.design, self._engine = design, Engine(pyramid, "lum", device, jobs)
         self._latest: dict[str, tuple[Trials, Features]] = {}
-        self._seen: dict[str, dict[bool, set[int]]] = defaultdict(lambda: defaultdict(set))
+        self._training: dict[str, list[Features]] = {}
         self._shape: tuple[int, ...] | None = None
 
-    @cached_property
-    def training_trials(self) -> Trials:
-        return task_of(self.design).training_trials()
+    def __getstate__(self) -> dict[str, Any]:
+        """Measurements are not sent to other processes."""
+        return vars(self) | {"_latest": {}, "_training": {}}
 
     def require(self, subset: str) -> None:
         """Declare a subset that will be asked for, so that one pass can serve them all."""
@@ -56,31 +62,33 @@ class Extractor:
             widest = max(subset, self._engine.subset, key=NESTED_SUBSETS.index)
             self._engine = replace(self._engine, subset=widest)
 
-    def features(self, trials: Trials, subset: str, training: bool = False) -> Features:
+    def features(self, trials: Trials, subset: str) -> Features:
         """Features that include those of `subset`."""
-        self.require(subset)
-        engine = self._engine if subset in NESTED_SUBSETS else replace(self._engine, subset=subset)
+        engine = self._engine_for(subset)
         if self._latest.get(engine.subset, (None,))[0] is not trials:
             self._latest.pop(engine.subset, None)
-            self._latest[engine.subset] = trials, self._extract(trials, engine, training)
+            self._latest[engine.subset] = trials, self._extract(trials, engine)
         return self._latest[engine.subset][1]
 
-    @property
-    def leaked_images(self) -> int:
-        """How many distinct images were seen both in training and in testing."""
-        return max((len(seen[True] & seen[False]) for seen in self._seen.values()), default=0)
+    def training_sets(self, subset: str) -> list[Features]:
+        """Those of each of the design's training sets."""
+        engine = self._engine_for(subset)
+        if engine.subset not in self._training:
+            sets = track(
+                task_of(self.design).training_sets(), "Training", self.design.training.sets
+            )
+            self._training[engine.subset] = [self._extract(trials, engine) for trials in sets]
+        return self._training[engine.subset]
 
-    def _extract(self, trials: Trials, engine: Engine, training: bool) -> Features:
-        panels, task = Pixels(self.design), task_of(self.design)
-        rows = task.panels(trials)
+    def _engine_for(self, subset: str) -> Engine:
+        self.require(subset)
+        return self._engine if subset in NESTED_SUBSETS else replace(self._engine, subset=subset)
+
+    def _extract(self, trials: Trials, engine: Engine) -> Features:
+        rows = task_of(self.design).panels(trials)
         distinct = {panel: i for i, panel in enumerate(dict.fromkeys(p for r in rows for p in r))}
         index = np.array([[distinct[panel] for panel in row] for row in rows])
-        statistics = self._measure(panels, list(distinct), engine)
-        shown = np.unique(index[:, : task.ensembles])
-        self._seen[engine.subset][training] |= {
-            hash(statistics[i, :, :16].tobytes()) for i in shown
-        }
-
+        statistics, digests = self._measure(Pixels(self.design), list(distinct), engine)
         values = statistics[index[:, 0]]
         if index.shape[1] == 2:
             for row, other in zip(values, index[:, 1], strict=True):
@@ -91,17 +99,23 @@ class Extractor:
         largest = np.zeros(groups.max() + 1)
         np.fmax.at(largest, groups, np.maximum(statistics.max((0, 1)), -statistics.min((0, 1))))
         round_off = np.broadcast_to(ROUND_OFF * largest[groups], values.shape[1:])
-        return Features(values, families, round_off, index.shape[1] == 2)
+        identities = [frozenset(digests[i] for i in row) for row in index]
+        return Features(values, families, round_off, index.shape[1] == 2, trials.level, identities)
 
-    def _measure(self, panels: Pixels, wanted: list[Panel], engine: Engine) -> np.ndarray:
-        """(panels, regions, entries). Only one batch of pixels exists at a time in each thread."""
+    def _measure(
+        self, panels: Pixels, wanted: list[Panel], engine: Engine
+    ) -> tuple[np.ndarray, list[bytes]]:
+        """(panels, regions, entries), and each panel's identity.
+
+        Only one batch of pixels exists at a time in each thread.
+        """
         pooling, multiple = self.design.pooling, engine.pyramid.multiple
         self._shape = shape = self._shape or panels.levels(wanted[0]).shape
         sample = pool(np.zeros(shape, np.float32), pooling, wanted[0].fixation, 0, multiple)
         engine.pyramid.check_size(*sample.shape[1:])
         size = len(wanted), len(sample), sum(map(math.prod, engine.shapes.values()))
         limits.check(math.prod(size), limits.FEATURE_VALUES, "feature values", "Use fewer regions.")
-        statistics = np.empty(size, np.float32)
+        statistics, digests = np.empty(size, np.float32), [b""] * len(wanted)
         settings = engine.pyramid, engine.subset, pooling, panels.background, shape
         cache = StatisticsCache(*settings) if isinstance(wanted[0].source, Path) else None
 
@@ -121,18 +135,20 @@ class Extractor:
                 keys.append(cache.key(data, *panel[1:]) if cache and data else None)
                 images.append(regions(panel, data))
             statistics[batch] = engine.measure(np.concatenate(images)).reshape(-1, *size[1:])
-            for i, key in zip(batch, keys, strict=True):
+            for i, key, image in zip(batch, keys, images, strict=True):
+                digests[i] = hashlib.sha1(image.data, usedforsecurity=False).digest()
                 if cache and key:
-                    cache.put(key, statistics[i].tobytes())
+                    cache.put(key, digests[i] + statistics[i].tobytes())
 
         missing = []
         for i, panel in enumerate(wanted):
             stored = None
             if cache and isinstance(panel.source, Path):
                 stored = cache.get(cache.key(read_bytes(panel.source), *panel[1:]))
-            if stored and len(stored) == statistics[i].nbytes:
-                statistics[i] = np.frombuffer(stored, np.float32).reshape(size[1:])
+            if stored and len(stored) == DIGEST + statistics[i].nbytes:
+                digests[i] = stored[:DIGEST]
+                statistics[i] = np.frombuffer(stored[DIGEST:], np.float32).reshape(size[1:])
             else:
                 missing.append(i)
         list(engine.map(measure_batch, engine.batches(missing, sample.size)))
-        return statistics
+        return statistics, digests

@@ -33,6 +33,15 @@ class Answers(NamedTuple):
         return bool(np.isin(self.probability, (0, 0.5, 1)).all())
 
 
+class Training(NamedTuple):
+    """What an observer learned from."""
+
+    sets: int
+    trials_each: int
+    inseparable: int
+    """The sets that no readout could separate, for which some errors were allowed."""
+
+
 class Observer(ABC):
     """Answers a design's trials. Parameters come from keywords, else the design, else defaults.
 
@@ -44,6 +53,7 @@ class Observer(ABC):
     """The keys of a design's [parameters] table that the class can use."""
     needs_training: ClassVar[bool] = False
     sees_pixels: ClassVar[bool] = False
+    training: Training | None = None
     _arguments: tuple[tuple[Any, ...], dict[str, Any]]
 
     def __init_subclass__(cls) -> None:
@@ -96,6 +106,14 @@ class Observer(ABC):
     def decision_samples(self, trials: Trials) -> np.ndarray:
         """Equally likely decision values (trials, samples): one, unless the observer is random."""
         return self.respond(trials).decision_value[:, None]
+
+    def alternatives(self, trials: Trials) -> np.ndarray | None:
+        """Decision values (trials, n) that stray as far as chance in its training would."""
+        return None
+
+    def has_learned(self, trials: Trials) -> np.ndarray:
+        """Which trials repeat one that it was trained on."""
+        return np.zeros(len(trials), bool)
 
     def with_parameters(self, **parameters: float) -> Self:
         other = copy.copy(self)

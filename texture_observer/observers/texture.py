@@ -1,23 +1,25 @@
 """Cain & Cain's observer: a linear SVM on differences of texture statistics."""
 
-import warnings
 from typing import Self
 
 import numpy as np
 
 from ..design import Design, Trials
+from ..design.distributions import RESAMPLING
 from ..errors import InputError, unknown
-from ..features import Extractor
+from ..features import Extractor, Features
 from ..statistics import FAMILIES, SUBSETS
-from .base import Answers, Observer
+from .base import Answers, Observer, Training
+from .readout import Readout, train_svm
 
-MAX_ITERATIONS = 5_000_000
+RESAMPLES = 24
 
 
 class TextureObserver(Observer):
     """Sees pixels and the right answers of the training trials, never the item values.
 
-    `subset` is "full", "cov", "lum" or "plenoptic".
+    `subset` is "full", "cov", "lum" or "plenoptic". The readout is the mean of those learned from
+    the design's independent training sets.
     """
 
     needs_training = True
@@ -31,8 +33,9 @@ class TextureObserver(Observer):
             self.name = f"texture-{subset}"
         super().__init__(design)
         self.share(Extractor(design))
-        self.weights: np.ndarray | None = None
-        self.intercept, self.converged = 0.0, True
+        self._given_training: Trials | None = None
+        self._readouts: list[Readout] = []
+        """Its own, and then those that chance in training might have given it instead."""
 
     def check_applies(self) -> None:
         settings = self.design.texture
@@ -57,46 +60,79 @@ class TextureObserver(Observer):
         self.extractor = extractor
         extractor.require(self.subset)
 
+    def for_design(self, design: Design) -> Self:
+        other = super().for_design(design)
+        other._given_training = self._given_training
+        return other
+
     def prepare(self) -> None:
-        if self.weights is None:
-            self.fit()
+        if not self._readouts:
+            self.fit(self._given_training)
 
     def fit(self, training: Trials | None = None) -> Self:
-        """Train the readout, by default on the design's training trials."""
-        from sklearn.exceptions import ConvergenceWarning
-        from sklearn.svm import SVC
+        """Learn from the design's training sets, or else from the given trials."""
+        self._given_training = training
+        if training is None:
+            sets = self.extractor.training_sets(self.subset)
+        else:
+            sets = [self.extractor.features(training, self.subset)]
+        self._learned = {trial for features in sets for trial in features.identities}
+        learned = [self._learn(features, np.arange(len(features.level))) for features in sets]
+        readout = Readout.mean([own for own, _ in learned])
+        if len(sets) > 1:  # the mean of n strays less than each of them, by the root of n − 1
+            others = [readout.toward(own, (len(sets) - 1) ** -0.5) for own, _ in learned]
+        else:
+            others = [self._learn(sets[0], rows)[0] for rows in self._resamples(sets[0].level)]
+        self._readouts = [readout, *others]
+        softened = sum(softened for _, softened in learned)
+        self.training = Training(len(sets), len(sets[0].level), softened)
+        return self
 
-        training = self.extractor.training_trials if training is None else training
-        features = self.extractor.features(training, self.subset, training=True)
-        x, y = features.values.astype(float), np.sign(training.level)
-        center = 0 * x[0] if features.is_difference else x.mean(axis=0)
-        spread = np.sqrt(np.mean((x - center) ** 2, axis=0))
+    @property
+    def weights(self) -> np.ndarray:
+        """The readout's, as (regions, statistics)."""
+        self.prepare()
+        return self._readouts[0].weights
+
+    def respond(self, trials: Trials) -> Answers:
+        """Answer, after training on the design's training trials if `fit` wasn't called."""
+        self.prepare()
+        return Answers.by_sign(self._decisions(trials, self._readouts[:1])[:, 0])
+
+    def alternatives(self, trials: Trials) -> np.ndarray:
+        self.prepare()
+        return self._decisions(trials, self._readouts[1:])
+
+    def has_learned(self, trials: Trials) -> np.ndarray:
+        self.prepare()
+        identities = self.extractor.features(trials, self.subset).identities
+        return np.array([trial in self._learned for trial in identities])
+
+    def _decisions(self, trials: Trials, readouts: list[Readout]) -> np.ndarray:
+        """(trials, readouts). Each trial is summed apart, so that its neighbors can't affect it."""
+        weights, intercepts = map(np.array, zip(*readouts, strict=True))
+        used = (weights != 0).any(axis=0)
+        weights, values = weights[:, used], self.extractor.features(trials, self.subset).values
+        return np.array([(row[used] * weights).sum(axis=1) for row in values]) + intercepts
+
+    def _learn(self, features: Features, rows: np.ndarray) -> tuple[Readout, bool]:
+        x, answers = features.values[rows].astype(float), np.sign(features.level[rows])
+        if not answers.all() or not (features.is_difference or np.ptp(answers)):
+            raise self.refuse("its training trials need levels on both sides of 0, and none at 0")
+        spread = np.sqrt(np.mean(x**2, axis=0)) if features.is_difference else x.std(axis=0)
         used = spread > features.round_off  # z-scoring would turn the rest into signal
         if self.subset != "plenoptic":
             used &= np.isin(features.families, self.families)
         if not used.any():
             raise self.refuse("its statistics are the same in all the training displays")
-        scale = spread[used] if self.design.texture.features == "z-scored" else 1
-        x = (x - center)[:, used] / scale
-        if features.is_difference:  # each trial is also seen reversed, so no side can be preferred
-            x, y = np.vstack([x, -x]), np.r_[y, -y]
-        if set(y) != {-1, 1}:
-            raise self.refuse("its training trials need levels on both sides of 0, and none at 0")
-        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-            svm = SVC(kernel="linear", max_iter=MAX_ITERATIONS).fit(x, y)
-        self.converged = svm.fit_status_ == 0
-        self.weights = np.zeros(used.shape)
-        self.weights[used] = svm.coef_[0] / scale
-        if not features.is_difference:
-            self.intercept = svm.intercept_[0] - center[used] @ self.weights[used]
-        return self
+        z_scored = self.design.texture.features == "z-scored"
+        readout, softened = train_svm(x[:, used], answers, z_scored, features.is_difference)
+        weights = np.zeros(used.shape)
+        weights[used] = readout.weights
+        return Readout(weights, readout.intercept), softened
 
-    def respond(self, trials: Trials) -> Answers:
-        """Answer, after training on the design's training trials if `fit` wasn't called."""
-        weights = self.fit().weights if self.weights is None else self.weights
-        assert weights is not None
-        values, used = self.extractor.features(trials, self.subset).values, weights != 0
-        weights = weights[used]
-        return Answers.by_sign(
-            np.array([(row[used] * weights).sum() for row in values]) + self.intercept
-        )
+    def _resamples(self, level: np.ndarray) -> list[np.ndarray]:
+        """Bootstrap samples of one training set, each with as many trials of either answer."""
+        rng = np.random.default_rng([self.design.seed, RESAMPLING])
+        sides = [np.flatnonzero(level > 0), np.flatnonzero(level < 0)]
+        return [np.concatenate([rng.choice(s, len(s)) for s in sides]) for _ in range(RESAMPLES)]

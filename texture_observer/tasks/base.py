@@ -1,11 +1,14 @@
 """The protocol that every task follows."""
 
+import math
 from abc import ABC, abstractmethod
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
+from .. import limits
 from ..design import Design, Trials, item_rows
 from ..errors import InputError
 from .columns import Columns
@@ -29,6 +32,8 @@ class Task(ABC):
 
     judged: str | None = "mean"
     """The statistic of the items that the right answer follows, if it is known."""
+    repeatable = True
+    """Whether fresh displays can be made."""
 
     def __init__(self, design: Design) -> None:
         self.design = design
@@ -41,12 +46,12 @@ class Task(ABC):
         """Those of its tables of trials."""
 
     @abstractmethod
-    def trials(self) -> Trials:
-        """Those of the experiment. The same design and seed always give the same ones."""
+    def trials(self, repeat: int = 0) -> Trials:
+        """Those of the experiment, or of a fresh repeat of it. They follow from the seed."""
 
     @abstractmethod
-    def training_trials(self) -> Trials:
-        """The easiest trials, for an image observer to learn from."""
+    def training_trials(self, repeat: int = 0) -> Trials:
+        """The easiest trials, for an image observer to learn from. Each repeat is independent."""
 
     @abstractmethod
     def panels(self, trials: Trials) -> list[list[Panel]]:
@@ -64,6 +69,28 @@ class Task(ABC):
     @property
     def has_pixels(self) -> bool:
         return self.design.items is not None
+
+    def training_sets(self) -> list[Trials]:
+        sets = self.design.training.sets if self.repeatable else 1
+        return [self.training_trials(repeat) for repeat in range(sets)]
+
+    def tested_trials(self) -> tuple[Trials, int]:
+        """The experiment's held-out trials, then more like them up to `testing.displays`.
+
+        Also gives the number that are the experiment's own.
+        """
+        trials = self.trials()
+        own = trials[~trials.training]
+        if not len(own):
+            raise InputError(f"{self.design.name}: every trial is a training trial. Add levels.")
+        repeats = math.ceil(self.design.testing.displays / len(own)) if self.repeatable else 1
+        parts = [own]
+        for repeat in range(1, repeats):
+            more = self.trials(repeat)[~trials.training]
+            assert more.values is not None and more.draws is not None
+            limits.check_items(repeats * len(own), more.values[0].size, " to test")
+            parts.append(replace(more, draws=more.draws + repeat * len(trials)))
+        return Trials.concatenate(parts), len(own)
 
     def values(self, trials: Trials) -> np.ndarray:
         """The items (trials, ensembles, items), on a scale where they can be averaged."""

@@ -31,15 +31,17 @@ class AgainstBoundary(Task):
     def evidence(self, summaries: np.ndarray) -> np.ndarray:
         return self.feature.difference(summaries[:, 0], self.settings.boundary)
 
-    def trials(self) -> Trials:
+    def trials(self, repeat: int = 0) -> Trials:
         shares = self.settings.conditions.probability
-        return self._draw(self._random(EXPERIMENT), shares, self.settings.trials)
+        return self._draw(self._random(EXPERIMENT, repeat), shares, self.settings.trials)
 
-    def training_trials(self) -> Trials:
+    def training_trials(self, repeat: int = 0) -> Trials:
         mean = self.settings.conditions.mean
         easiest = (mean == mean.min()) | (mean == mean.max())
         shares, total = easiest / easiest.sum(), self.design.training.examples
-        return replace(self._draw(self._random(TRAINING), shares, total), training=np.array(True))
+        return replace(
+            self._draw(self._random(TRAINING, repeat), shares, total), training=np.array(True)
+        )
 
     def panels(self, trials: Trials) -> list[list[Panel]]:
         """Each display is judged against itself with every item at the boundary."""

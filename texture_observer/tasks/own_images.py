@@ -16,6 +16,8 @@ from .two_ensemble_columns import TWO_ENSEMBLES
 
 
 class OwnImages(Task):
+    repeatable = False
+
     def __init__(self, design: Design) -> None:
         super().__init__(design)
         assert design.images
@@ -49,7 +51,7 @@ class OwnImages(Task):
     def evidence(self, summaries: np.ndarray) -> np.ndarray:
         return self.feature.difference(summaries[:, 0], summaries[:, 1])
 
-    def trials(self) -> Trials:
+    def trials(self, repeat: int = 0) -> Trials:
         table = self.table
         trials = Trials(np.full(len(table), np.nan))
         if self.columns.found_in(table):
@@ -77,7 +79,7 @@ class OwnImages(Task):
             )
         return trials
 
-    def training_trials(self) -> Trials:
+    def training_trials(self, repeat: int = 0) -> Trials:
         trials = self.trials()
         return trials[trials.training]
 

@@ -29,9 +29,9 @@ class TwoEnsembles(Task):
     def evidence(self, summaries: np.ndarray) -> np.ndarray:
         return self.feature.difference(summaries[:, 0], summaries[:, 1])
 
-    def trials(self) -> Trials:
+    def trials(self, repeat: int = 0) -> Trials:
         rng, pairs, set_sizes = (
-            self._random(EXPERIMENT),
+            self._random(EXPERIMENT, repeat),
             self.settings.judged_pairs,
             self.settings.set_sizes,
         )
@@ -48,13 +48,19 @@ class TwoEnsembles(Task):
                 types.append(self._trial_type(rng, i, pairs))
         return Trials.concatenate(types).numbered()
 
-    def training_trials(self) -> Trials:
-        pairs = self.settings.judged_pairs
+    def training_trials(self, repeat: int = 0) -> Trials:
+        rng, pairs, ratio = (
+            self._random(TRAINING, repeat),
+            self.settings.judged_pairs,
+            self.design.training.ratio,
+        )
         easy = pairs[self._is_easy(pairs)]
-        if len(easy) and any(left == right for left, right in self.settings.set_sizes):
+        equal = [i for i, (left, right) in enumerate(self.settings.set_sizes) if left == right]
+        if len(easy) and equal and repeat:
+            return Trials.concatenate([self._trial_type(rng, i, easy) for i in equal]).numbered()
+        if len(easy) and equal:
             trials = self.trials()
             return trials[trials.training]
-        rng, ratio = self._random(TRAINING), self.design.training.ratio
         larger = easy.max() if len(easy) else np.exp(np.log(pairs).mean()) * np.sqrt(ratio)
         counts, rows = np.unique(self.settings.set_sizes), np.arange(self.design.training.examples)
         judged = np.where((rows[:, None] + [0, 1]) % 2, larger / ratio, larger)

@@ -25,7 +25,7 @@ class Ellipse(Item):
         across, along = shapes.rotated(patch.x, patch.y, 180 * extra)
         long = value * patch.scale / 2
         short, line = long / self.aspect, self.outline * patch.scale
-        coverage = shapes.superellipse(along, across, long, short)
+        coverage = shapes.ellipse(along, across, long, short)
         if line:
-            coverage -= shapes.superellipse(along, across, long - line, short - line)
+            coverage -= shapes.ellipse(along, across, long - line, short - line)
         return coverage, np.atleast_1d(self.color)

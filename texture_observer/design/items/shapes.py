@@ -26,7 +26,17 @@ def rotated(x: np.ndarray, y: np.ndarray, degrees: float) -> tuple[np.ndarray, n
     return x * cos + y * sin, y * cos - x * sin
 
 
-def superellipse(u: np.ndarray, v: np.ndarray, a: float, b: float, power: float = 2) -> np.ndarray:
+def ellipse(u: np.ndarray, v: np.ndarray, a: float, b: float) -> np.ndarray:
+    """`superellipse` at a power of 2, which needs no powers and so is several times faster."""
+    if min(a, b) <= 0:
+        return np.zeros_like(u)
+    u, v = u * u / a**2 + 1e-6, v * v / b**2 + 1e-6
+    squared = u + v
+    distance = (squared - np.sqrt(squared)) / np.sqrt(u / a**2 + v / b**2)
+    return np.minimum(np.maximum(0.5 - distance, 0), 1)
+
+
+def superellipse(u: np.ndarray, v: np.ndarray, a: float, b: float, power: float) -> np.ndarray:
     """|u/a|^power + |v/b|^power ≤ 1, antialiased by each pixel center's distance to the edge."""
     if min(a, b) <= 0:
         return np.zeros_like(u)
