@@ -5,11 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.optimize import minimize
 from scipy.special import expit
-from scipy.stats import norm, ttest_1samp
-from statsmodels.stats.weightstats import DescrStatsW
+from scipy.stats import norm
 
 import texture_observer as tob
-from texture_observer.analysis import shift_tests, weighting_tables
+from texture_observer.analysis import CurveAnalysis, Outcomes, ShiftAnalysis, WeightAnalysis
 
 LEVELS = np.linspace(-1, 1, 17)
 
@@ -112,13 +111,25 @@ def test_doubtful_estimates_are_flagged():
     assert "the curve fits poorly" in tob.fit_psychometric(level, choice, ratio).notes
 
 
-def test_the_t_test_and_the_tost_are_the_usual_ones():
-    shifts = np.random.default_rng(0).normal(0.3, 0.08, 20)
-    ours, t = shift_tests(shifts, 0.33, 0.1), ttest_1samp(shifts, 0.33)
-    assert (ours["t"], ours["p"]) == pytest.approx((t.statistic, t.pvalue))
-    assert ours["p_equivalence"] == pytest.approx(DescrStatsW(shifts).ttost_mean(0.23, 0.43)[0])
-    assert ttest_1samp(shifts[:3], 0.39).pvalue > 0.05  # which is no evidence of agreement
-    assert shift_tests(shifts[:3], 0.39, 0.1)["verdict"] == "undecided"
+@pytest.mark.parametrize(("sign", "side"), [(1, "above 1"), (-1, "below -1")])
+def test_a_value_beyond_the_tested_levels_is_only_a_bound(sign, side):
+    level, ratio = (x.ravel().repeat(40) for x in np.meshgrid(LEVELS, [-1.0, 0, 1]))
+    trials = tob.Trials(level, counts=np.c_[6 * 2**ratio, 6 + 0 * ratio].astype(int))
+    outcomes = Outcomes(norm.cdf((level + sign * 3 * ratio) / 2), lapse=0)
+    (row,) = ShiftAnalysis().of(trials, outcomes).shifts.itertuples()
+    assert np.isnan(row.shift) and row.method == "bound" and row.note.startswith(side)
+    assert sorted([sign * row.low, sign * row.high]) == [1, np.inf]
+    assert list(CurveAnalysis().of(trials, outcomes).curves.method) == ["bound", "fit", "bound"]
+    inside = Outcomes(norm.cdf((level + sign * 0.9 * ratio) / 2), lapse=0)
+    assert ShiftAnalysis().of(trials, inside).shifts["shift"][0] == pytest.approx(sign * 0.9)
+
+
+def test_the_limit_of_a_step_beyond_the_levels_allows_for_training():
+    level, ratio = (x.ravel().repeat(4) for x in np.meshgrid(LEVELS, [-1.0, 0, 1]))
+    decision = level + 1.1 * ratio
+    others = decision[:, None] + np.outer(ratio, [-0.1, 0.1] * 4)
+    fit = tob.fit_psychometric(level, decision > 0, ratio, decision=decision, alternatives=others)
+    assert fit.shift_bracket == (1, np.inf) and fit.shift[1:] == (0.75, np.inf)
 
 
 @pytest.mark.parametrize(("link", "model"), [("logistic", sm.Logit), ("probit", sm.Probit)])
@@ -127,7 +138,7 @@ def test_weights_and_their_errors_are_statsmodels(link, model):
     trials = tob.make_trials(design)
     values = trials.values[:, 0]
     choice = (np.random.default_rng(0).random(4000) < expit(values.mean(1) / 10)).astype(float)
-    weights = weighting_tables(design.ensemble, trials, choice, link)["weights"]
+    weights = WeightAnalysis(design.ensemble, link).of(trials, Outcomes(choice)).weights
     sums = np.array([np.histogram(row, 8, (-45, 45), weights=row)[0] for row in values])
     inside = abs(values).max(1) <= 45
     for by, x, y in ("rank", np.sort(values), choice), ("bin", sums[inside], choice[inside]):
@@ -141,7 +152,10 @@ def test_plain_averaging_with_lapses_has_a_hump_but_no_excess():
     trials = tob.make_trials(design)
     p = 0.1 + 0.8 * expit(trials.values.mean((1, 2)) / 4)
     contrast = (
-        weighting_tables(design.ensemble, trials, p)["contrasts"].query("by == 'bin'").iloc[0]
+        WeightAnalysis(design.ensemble)
+        .of(trials, Outcomes(p))
+        .contrasts.query("by == 'bin'")
+        .iloc[0]
     )
     assert contrast.contrast > 0.005 and contrast.averaging == pytest.approx(
         contrast.contrast, rel=1e-3

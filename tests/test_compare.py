@@ -16,6 +16,8 @@ def test_counts_and_means_get_matching_displays_tests_and_a_ranking(tmp_path):
     assert tests.verdict["true-mean"] == "different" and tests.p_equivalence["total-area"] < 0.05
     people = shifts[shifts.kind == "participant"]["shift"]
     assert tests.t["true-mean"] == pytest.approx(ttest_1samp(people, 0).statistic)
+    assert tests.people_mean["true-mean"] == shifts.people_mean[0] == pytest.approx(people.mean())
+    assert f"own shifts, which t tests are of, is {people.mean():.2f}" in result.conclusion
     tob.write_result(result, tmp_path / "out")
     assert {"participant", "observer", "log_likelihood", "aic", "k"} <= set(
         pd.read_csv(tmp_path / "out" / "fits.csv")
@@ -37,6 +39,9 @@ def test_the_observer_and_the_k_that_made_the_choices_win(small, small_stimuli, 
     fits = result["fits"].query("observer == 'largest-items'")
     assert (fits.k_low <= 3).all() and (fits.k_high >= 3).all() and fits.k.median() == 3
     assert (fits.trials == 48 * 40).all()  # none of the 8 training trials
+    assert result["left_out"][["reason", "rows"]].to_numpy().tolist() == [
+        ["repeats a training trial", 960]
+    ]
 
 
 def test_people_on_a_users_own_displays(small_stimuli, tmp_path):
@@ -71,7 +76,10 @@ def test_one_ensemble_is_fitted_by_condition(orientation_people, tmp_path):
     fits = result["fits"].query("observer == 'compressive'")
     gain = fits.groupby("block").gain.median()
     assert len(fits) == 6 and gain["easy"] > 1.5 * gain["hard"]
-    assert result["ranking"].observer.iloc[-1] == "true-mean"
+    assert list(result["ranking"].groupby("block").observer.last()) == ["true-mean"] * 2
+    assert all("block" in table for table in result.tables.values())
+    gains = result["differences"].query("measure == 'gain'").iloc[0]
+    assert (gains.a, gains.b) == ("easy", "hard") and gains.low < 5 < gains.high
     assert set(result["weights"].source) == {
         "group",
         "a",
@@ -81,7 +89,7 @@ def test_one_ensemble_is_fitted_by_condition(orientation_people, tmp_path):
         "true-mean",
         "efficient",
     }
-    assert "fitted.pdf" in tob.write_result(result, tmp_path / "out").read_text()
+    assert "fitted_2_hard.pdf" in tob.write_result(result, tmp_path / "out").read_text()
 
 
 def test_the_wrong_task_or_units_are_refused(orientation_people, tmp_path):
@@ -95,10 +103,85 @@ def test_the_wrong_task_or_units_are_refused(orientation_people, tmp_path):
         tob.compare("killebrew", save(simulated_people(1), tmp_path / "pixels.csv"), ["true-mean"])
 
 
-def test_accuracy_in_ni_and_stockers_data(shared):
-    result = tob.compare(
-        "ni2025", shared / "human" / "ni2025_orientation.csv", ["compressive"], jobs=1
+def test_compressive_people_who_favor_a_key_are_found_to_be_compressive(tmp_path):
+    design = tob.load_design("li2017", {"trials": 9600})
+    trials, rng = tob.make_trials(design), np.random.default_rng(0)
+    z = norm.ppf(tob.CompressiveObserver(design, gain=5, exponent=0.3).predict(trials))
+    table = pd.DataFrame(trials.values[:, 0]).rename(columns=lambda i: f"item_{i + 1}")
+    table["participant"], table["response"] = (
+        np.arange(9600) % 8,
+        rng.random(9600) < norm.cdf(0.5 + z),
     )
+    result = tob.compare(
+        design, save(table, tmp_path / "a.csv"), ["true-mean", "compressive"], jobs=1
+    )
+    assert result.conclusion.startswith("compressive has the best cross-validated likelihood, sig")
+    assert result["fits"][["bias", "cv_log_likelihood"]].notna().all(axis=None)
+    parameters = result["parameters"].query("observer == 'compressive'").set_index("parameter")
+    for name, truth in {"gain": 5, "exponent": 0.3, "bias": 0.5}.items():
+        assert truth / 2 < parameters.low[name] < truth < parameters.high[name] < 2 * truth
+    assert result["likelihood_ratios"].p[0] < 0.001
+
+
+def test_one_ensemble_gives_people_curves_and_takes_the_lapse_rate(orientation_people, tmp_path):
+    path = save(orientation_people, tmp_path / "a.csv")
+    result = tob.compare("li2017", path, ["compressive"], lapse=0.07, jobs=1)
+    curves = result["curves"].query("kind != 'observer'")
+    assert set(curves.source) == {"group", *"abc"} and curves.threshold.notna().all()
+    assert set(curves.lapse) == set(result["fits"].lapse) == {0.07}
+
+
+def test_trials_that_a_weighting_profile_cannot_use_are_counted(orientation_people, tmp_path):
+    orientation_people.loc[:3999, "item_8"] = np.nan
+    beyond = (orientation_people.filter(like="item").abs().max(axis=1) > 45).sum()
+    result = tob.compare(
+        "li2017", save(orientation_people, tmp_path / "a.csv"), ["true-mean"], jobs=1
+    )
+    counted = dict(zip(result["left_out"].scope, result["left_out"].rows, strict=True))
+    assert counted == {"weights by rank": 4000, "weights by bin": beyond}
+    assert any(note.startswith("4000 trials are left out") for note in result.notes)
+
+
+def test_a_fit_that_does_not_converge_is_reported(orientation_people, tmp_path):
+    class Jagged(tob.CompressiveObserver):
+        def estimate(self, offsets):
+            rng = np.random.default_rng(hash(self.parameters["gain"]) % 2**32)
+            return super().estimate(offsets) + rng.normal(0, 0.3, len(offsets))
+
+    path = save(orientation_people[::10], tmp_path / "a.csv")
+    result = tob.compare("li2017", path, [Jagged, "compressive"], jobs=1)
+    assert result["fits"].groupby("observer").converged.all().to_dict() == {
+        "compressive": True,
+        "jagged": False,
+    }
+    assert any("fits of jagged did not converge" in note for note in result.notes)
+
+
+def test_the_test_allows_for_the_chance_in_an_observers_displays(tmp_path):
+    path = save(simulated_people(6, 200), tmp_path / "people.csv")
+    tests = pd.concat(
+        tob.compare(
+            tob.load_design("cain2018", {"seed": seed, "k": 1}), path, ["largest-items"], jobs=1
+        )["tests"]
+        for seed in range(12)
+    )
+    assert 0.6 < tests.expected_shift.std() / tests.expected_se.mean() < 1.6
+    np.testing.assert_allclose(tests.se, np.hypot(tests.people_se, tests.expected_se))
+
+
+def test_ni_and_stockers_data(shared):
+    path = shared / "human" / "ni2025_orientation.csv"
+    result = tob.compare("ni2025", path, ["standard-bayes"], jobs=1)
     accuracy = result["accuracy"].query("source == 'group'").sort_values("mean").accuracy
     np.testing.assert_allclose(accuracy, [0.648, 0.752, 0.883], atol=1e-3)
-    assert result["ranking"].log_likelihood[0] == pytest.approx(-10951.6, abs=0.2)
+    assert result["ranking"].log_likelihood[0] == pytest.approx(-10948.8, abs=0.3)
+
+
+def test_beta_is_highest_when_ni_and_stockers_reference_is_simultaneous(shared):
+    path = shared / "human" / "ni2025_orientation.csv"
+    result = tob.compare("ni2025", path, ["efficient"], by="isi_ms", jobs=1)
+    beta = result["parameters"].query("parameter == 'beta'")
+    np.testing.assert_allclose(beta["mean"], [0.09, 0.27, 0.47, 0.08, 0.03], atol=0.02)
+    assert "beta is higher at isi_ms = 0 " in result.conclusion.splitlines()[0]
+    assert "t(8) = 3.6" in result.conclusion
+    assert result["likelihood_ratios"].statistic[2] == pytest.approx(24, abs=0.5)

@@ -7,7 +7,8 @@ from scipy.special import expit
 from sklearn.svm import SVC
 
 import texture_observer as tob
-from texture_observer.observers import answer, make_observers, prepare
+from texture_observer.fitting import record
+from texture_observer.observers import make_observers, prepare
 from texture_observer.observers.readout import train_svm
 from texture_observer.statistics import Engine
 from texture_observer.tasks import task_of
@@ -102,7 +103,7 @@ def test_texture_observers_share_one_measurement_of_each_distinct_panel(small, m
     monkeypatch.setattr(Engine, "measure", lambda e, x: measured.append(len(x)) or measure(e, x))
     observers, trials = make_observers(small), tob.make_trials(small)
     prepare(observers)
-    answer(observers, trials[~trials.table.training.to_numpy()])
+    record(observers, trials[~trials.training])
     assert sum(measured) == 2 * 3 * 7 * 2 + 7 * 16  # no swapped trials; seven more training sets
 
 

@@ -11,7 +11,7 @@ from conftest import save, simulated_people
 
 import texture_observer as tob
 from texture_observer.files import write_table
-from texture_observer.report import pages
+from texture_observer.report.page import Page
 
 
 def contents(folder):
@@ -42,10 +42,10 @@ def test_a_fault_while_writing_leaves_the_earlier_result_whole(
     tob.write_result(result, tmp_path)
     before = contents(tmp_path)
 
-    def fail(*_):
+    def fail(*_, **__):
         raise fault
 
-    monkeypatch.setattr(pages, "methods", fail)
+    monkeypatch.setattr(Page, "write", fail)
     with pytest.raises((tob.InputError, KeyboardInterrupt)):
         tob.write_result(tob.run(small, ["true-mean"]), tmp_path)
     assert contents(tmp_path) == before and not list(tmp_path.glob(".partial-*"))

@@ -75,7 +75,10 @@ def test_unusable_people_are_named_and_leave_the_group_as_it_was(tmp_path):
             tmp_path / f"{name}.csv",
         )
     result = tob.psychometric(tmp_path)
-    assert [note.split()[0] for note in result.notes] == ["one-key", "reversed-keys"]
+    assert [note.split()[0] for note in result.notes if "left out" in note] == [
+        "one-key",
+        "reversed-keys",
+    ]
     pd.testing.assert_series_equal(
         result["shifts"].iloc[0], tob.psychometric(people)["shifts"].iloc[0]
     )
@@ -185,7 +188,9 @@ def test_the_pooled_shifts_of_two_laboratories(shared, path, preset, people, shi
     result = tob.psychometric(
         shared / "human" / path, preset and tob.load_mapping(preset), lapse=0, jobs=1
     )
-    assert len(result["shifts"]) == people + 1 and not result.notes
+    assert len(result["shifts"]) == people + 1 and not any(
+        "left out" in note for note in result.notes
+    )
     assert result["shifts"]["shift"][0] == pytest.approx(shift, abs=5e-4)
 
 

@@ -7,7 +7,10 @@ from conftest import save
 from PIL import Image
 
 import texture_observer as tob
+from texture_observer.experiments.displays import Examples
 from texture_observer.statistics import Engine
+
+UNTESTABLE = "can't be tested without the authors' data"
 
 
 def test_cain_and_cain_from_pixels(tmp_path):
@@ -20,15 +23,22 @@ def test_cain_and_cain_from_pixels(tmp_path):
     training = tob.training_trials(result.design).table.trial
     assert len(p) == 768 and (p["texture-full"] == p["texture-cov"]).mean() >= 0.99
     assert not p.index.isin(training).any()
-    assert set(result["claims"].verdict) >= {"held", "can't be tested without the authors' data"}
+    assert list(result["claims"].verdict) == ["held"] * 8 + [UNTESTABLE] * 3
     html = tob.write_result(result, tmp_path).read_text()
-    assert "depends on choices" in html and "derived" in html and "256 × 256" in html
+    assert (
+        "depends on choices" in html
+        and "0.286 with an SEM of 0.020, is derived" in html
+        and "256 × 256" in html
+    )
     assert {path.suffix for path in (tmp_path / "figures").glob("curves.*")} == {".pdf", ".png"}
 
 
 def test_claims_are_checked_only_on_an_unchanged_preset(small):
     result = tob.run(small, ["total-area"])
-    assert "claims" not in result.tables and "derived_human_range" not in result.settings
+    assert "claims" not in result.tables and not result.notes
+    mine = tob.LargestItemsObserver(tob.load_design("cain2018"))
+    mine.name = "total-area"
+    assert "claims" not in tob.run("cain2018", [mine]).tables
 
 
 def test_figure_6_on_a_linear_design(tmp_path):
@@ -38,14 +48,37 @@ def test_figure_6_on_a_linear_design(tmp_path):
     assert (
         abs(summary.contrast_by_rank[0]) < 0.1 and summary.contrast_by_rank.is_monotonic_increasing
     )
+    assert list(result["claims"].verdict) == ["held"] * 7 + [UNTESTABLE]
     tob.write_result(result, tmp_path)
     assert {"source", "by", "position", "weight"} <= set(pd.read_csv(tmp_path / "weights.csv"))
+
+
+def test_a_claim_fails_when_an_observer_does_not_bear_it_out(monkeypatch):
+    monkeypatch.setitem(tob.OBSERVERS, "true-mean", tob.TotalAreaObserver)
+    assert list(tob.run("cain2018", ["true-mean"])["claims"].verdict) == ["failed"]
+
+
+def test_on_orientation_the_claims_are_extensions_and_one_does_not_carry_over():
+    verdicts = list(tob.run("li2017", ["efficient"])["claims"].verdict)
+    assert verdicts == [
+        "extension: doesn't carry over",
+        *["extension: carries over"] * 6,
+        UNTESTABLE,
+    ]
+
+
+def test_more_displays_narrow_an_interval_and_leave_the_predictions_as_they_were(small):
+    few, many = (tob.run(small.replace({"displays": n}), ["largest-items"]) for n in (0, 4800))
+    pd.testing.assert_frame_equal(few["predictions"], many["predictions"])
+    wide, narrow = (result["shifts"].iloc[0] for result in (few, many))
+    assert narrow.trials == 4800 and wide.low < narrow.low < narrow.high < wide.high
 
 
 def test_only_the_efficient_profile_follows_a_bimodal_distribution(tmp_path):
     result = tob.run("bimodal")
     contrast = result["summary"].set_index("source").contrast_by_bin
     assert contrast["efficient"] < 0 < min(contrast["compressive"], contrast["robust-loss"])
+    assert list(result["claims"].verdict) == ["held"] * 3
     assert "bimodal.pdf" in tob.write_result(result, tmp_path).read_text()
 
 
@@ -63,7 +96,7 @@ def test_orientation_from_pixels_and_a_flat_profile_for_the_true_mean():
 def test_many_pooling_regions_do_the_task(small, kind, tmp_path):
     result = tob.run(small.replace({"pooling.kind": kind}), ["texture-cov"])
     assert result["shifts"].accuracy[0] > 0.8
-    assert len(result.displays[0].regions[0]) >= 4
+    assert len(result.find(Examples)[0].displays[0].regions[0]) >= 4
     assert "pooling regions are outlined" in tob.write_result(result, tmp_path).read_text()
 
 
@@ -113,6 +146,21 @@ def test_files_are_measured_once_until_a_pixel_or_setting_changes(own, monkeypat
         image.putpixel((0, 0), 1)
         image.save(own / "images" / "00009.png")
     assert count() == 2
+
+
+def test_a_tested_trial_that_repeats_a_training_trial_is_left_out(own, tmp_path):
+    pixels = np.array(Image.open(own / "images" / "00001.png"))
+    Image.fromarray(np.roll(pixels, 640, axis=1)).save(own / "images" / "00004.png")
+    pixels[:, 640:] = np.array(Image.open(own / "images" / "00005.png"))[:, 640:]
+    Image.fromarray(pixels).save(own / "images" / "00005.png")
+    for _ in "measured", "cached":
+        result = tob.run(own / "displays.toml", ["texture-lum"])
+        assert set(result["predictions"].trial) & {4, 5} == {5} and result["shifts"].trials[0] == 47
+        assert result["left_out"][["reason", "rows"]].to_numpy().tolist() == [
+            ["repeats a training trial", 1]
+        ]
+    assert result.notes[0].startswith("1 tested trial(s) have an image")
+    assert tob.write_result(result, tmp_path / "out").exists()
 
 
 def test_one_image_a_trial_against_a_boundary(tmp_path):

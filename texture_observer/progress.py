@@ -14,7 +14,7 @@ _shown = ContextVar("progress", default=False)
 
 @contextmanager
 def show_progress(shown: bool = True) -> Iterator[None]:
-    """Draw progress bars on standard error for the work done inside."""
+    """Draw progress bars on standard error, if it is a terminal, for the work done inside."""
     token = _shown.set(shown)
     try:
         yield
@@ -24,10 +24,10 @@ def show_progress(shown: bool = True) -> Iterator[None]:
 
 def track(steps: Iterable[T], label: str, total: int) -> Iterator[T]:
     """Yield the steps under one bar. Loops inside them draw none of their own."""
-    if not _shown.get() or total < 2:
+    if not _shown.get() or total < 2 or not (console := Console(stderr=True)).is_terminal:
         yield from steps
         return
-    bar = iter(rich_track(steps, label, total=total, console=Console(stderr=True)))
+    bar = iter(rich_track(steps, label, total=total, console=console, transient=True))
     while True:
         with show_progress(False):
             try:

@@ -1,19 +1,27 @@
 """Choices or probabilities to curves, shifts, weights and tests, alike for people and models."""
 
+from .curves import CurveAnalysis, Curves
 from .estimate import Estimate, Interval
-from .inference import mean_and_error, shift_tests
+from .protocol import GROUP, Analysis, Outcomes, accuracy
 from .psychometric import fit_psychometric
-from .tables import accuracy, curve_tables, shift_row
-from .weighting import weighting_tables
+from .section import Condition, Section
+from .shifts import ShiftAnalysis, Shifts
+from .weights import WeightAnalysis, Weights
 
 __all__ = [
+    "GROUP",
+    "Analysis",
+    "Condition",
+    "CurveAnalysis",
+    "Curves",
     "Estimate",
     "Interval",
+    "Outcomes",
+    "Section",
+    "ShiftAnalysis",
+    "Shifts",
+    "WeightAnalysis",
+    "Weights",
     "accuracy",
-    "curve_tables",
     "fit_psychometric",
-    "mean_and_error",
-    "shift_row",
-    "shift_tests",
-    "weighting_tables",
 ]

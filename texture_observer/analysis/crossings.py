@@ -1,7 +1,10 @@
 """Locating an observer's step: where its mean decision value crosses zero between two levels."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
+from scipy.special import stdtrit
 
 from .cells import Cells
 from .estimate import Bracket, Estimate, Interval
@@ -44,6 +47,29 @@ def crossing_estimate(
     return Estimate(
         "zero crossing", pse, shift, pse_bracket=pse_bracket, shift_bracket=bracket, notes=notes
     )
+
+
+def with_limits(
+    estimate: Estimate,
+    cells: Cells,
+    decision: np.ndarray,
+    clusters: np.ndarray | None,
+    alternatives: np.ndarray | None,
+) -> Estimate:
+    """95% limits for a step without crossings: the levels whose mean decision is surely not 0."""
+    means = cells.mean(decision)
+    groups = pd.Series(np.arange(len(decision)) if clusters is None else clusters).groupby(
+        cells.index
+    )
+    df = np.maximum(groups.nunique().to_numpy() - 1, 1)
+    reach = stdtrit(df, 0.975) * np.sqrt(cells.mean((decision - means[cells.index]) ** 2) / df)
+    if alternatives is not None:
+        moved = np.array([cells.mean(other) - means for other in alternatives.T])
+        reach = np.hypot(reach, stdtrit(len(moved) - 1, 0.975) * np.sqrt(np.mean(moved**2, axis=0)))
+    sure = Brackets.between(cells, means + reach < 0, means - reach > 0)
+    if len(sure.ratios) == 1:
+        return replace(estimate, pse=Interval(estimate.pse.value, sure.low[0], sure.high[0]))
+    return replace(estimate, shift=Interval(estimate.shift.value, *sorted(sure.shifts)))
 
 
 def _crossing(level: np.ndarray, mean: np.ndarray, own: np.ndarray) -> tuple[float, np.ndarray]:

@@ -15,6 +15,9 @@ class Interval(NamedTuple):
     low: float = nan
     high: float = nan
 
+    def columns(self, name: str) -> dict[str, float]:
+        return {name: self.value, f"{name}_low": self.low, f"{name}_high": self.high}
+
     def widened(self, error: float, df: float) -> Self:
         """With an independent source of chance added, of this standard error."""
         reach = stdtrit(df, 0.975) * error

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from ..errors import InputError
 from .bootstrap import Counts, cluster_intervals, deviance_of, quantities, simulated_intervals
 from .cells import Cells, equal_weights
-from .crossings import crossing_estimate
+from .crossings import crossing_estimate, with_limits
 from .estimate import Estimate, Interval
 from .regression import MAX_LAPSE, regress
 from .steps import is_step, midpoint_estimate
@@ -77,6 +77,8 @@ def fit_psychometric(
         estimate = crossing_estimate(cells, decision, clusters, alternatives)
     if estimate is None and step:
         estimate = midpoint_estimate(cells)
+        if decision is not None:
+            estimate = with_limits(estimate, cells, decision, clusters, alternatives)
     if estimate is None:
         counts = None if clusters is None else cells.by_cluster(clusters, outcome)
         estimate = _fit(cells, counts, alternatives, lapse, np.random.default_rng(seed), resamples)

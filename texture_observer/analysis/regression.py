@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.special import expit, ndtr
 
-from .likelihood import Model, Optimum, maximize
+from .likelihood import Model, Optimum, fit_binomial
 
 MAX_LAPSE = 0.25
 
@@ -51,12 +51,12 @@ def regress(
     model = regression_model(predictors, link)
     if start is not None:
         starts = np.tile(np.r_[start[:-1], max(start[-1], 0.01)], (len(successes), 1))
-        return maximize(model, starts, successes, totals, bounds, tolerance=1e-4)
-    plain = maximize(model, np.r_[0 * predictors[:, 0], 0.02][None], successes, totals, bounds)
+        return fit_binomial(model, starts, successes, totals, bounds, tolerance=1e-4)
+    plain = fit_binomial(model, np.r_[0 * predictors[:, 0], 0.02][None], successes, totals, bounds)
     if lapse is not None:
         return plain
     # A shallow curve and a steep one with lapses can be separate maxima.
     starts = plain.parameters * np.array([[1], [1], [3]])
     starts[1:, -1] = 0.0, 0.1
-    fits = maximize(model, starts, successes, totals, bounds)
+    fits = fit_binomial(model, starts, successes, totals, bounds)
     return Optimum(*(part[[fits.log_likelihood.argmax()]] for part in fits))

@@ -87,13 +87,14 @@ def psychometric(
     mapping: o.MappingFile = None,
     entries: o.MapChanges = None,
     trials: o.TrialsFile = None,
+    by: o.By = None,
     lapse: o.Lapse = None,
     seed: o.Seed = None,
     jobs: o.Jobs = None,
     scheduler: o.Scheduler = None,
 ) -> None:
     """Fit people's curves and shifts. Needs no design."""
-    responses = o.read_people(files, mapping, entries, trials=trials)
+    responses = o.read_people(files, mapping, entries, trials=trials, by=by or ())
     with tob.use_scheduler(scheduler):
         finish(tob.psychometric(responses, lapse=lapse, seed=seed or 0, jobs=jobs), out)
 
@@ -107,9 +108,7 @@ def compare(
     mapping: o.MappingFile = None,
     entries: o.MapChanges = None,
     trials: o.TrialsFile = None,
-    by: Annotated[
-        list[str] | None, Option(metavar="COLUMN", help="Fit each of its values apart.")
-    ] = None,
+    by: o.By = None,
     margin: Annotated[float, Option(help="The bound of the equivalence test.")] = 0.1,
     lapse: o.Lapse = None,
     link: o.Link = "logistic",
@@ -188,7 +187,7 @@ def synthesize(
 ) -> None:
     """Make an image with the same texture statistics as another."""
     from ..report import check_image_path
-    from ..report.summary import formatted
+    from ..report.formatting import formatted
 
     check_image_path(out)
     if out.exists() and image.exists() and out.samefile(image):

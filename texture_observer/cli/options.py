@@ -43,7 +43,8 @@ Subset = Annotated[str, Option(help="full, cov or lum.")]
 Background = Annotated[float, Option(min=0, max=1, help="The gray behind transparent pixels.")]
 Link = Annotated[str, Option(help="logistic or probit, for weighting profiles.")]
 Lapse = Annotated[
-    float | None, Option(help="Fix the lapse rate of people's curves.", show_default="fitted")
+    float | None,
+    Option(help="Fix the lapse rate of people's curves and fits.", show_default="fitted"),
 ]
 MappingFile = Annotated[
     str | None,
@@ -56,6 +57,10 @@ MapChanges = Annotated[
         metavar="KEY=VALUE",
         help="One entry of a mapping, such as choice=key_resp.keys. Repeatable.",
     ),
+]
+By = Annotated[
+    list[str] | None,
+    Option(metavar="COLUMN", help="Analyze its conditions apart, and compare them. Repeatable."),
 ]
 TrialsFile = Annotated[
     Path | None, Option("--trials", metavar="FILE", help="The trials.csv that trial ids refer to.")

@@ -29,11 +29,11 @@ def print_table(title: str, table: "pd.DataFrame") -> None:
 
 def finish(result: "Result", folder: Path) -> None:
     """Write the result, and print its summary."""
-    from ..report import summary_tables
+    from ..report import conclusions, notes, summary_tables
 
     report = tob.write_result(result, folder)
-    for title, table in summary_tables(result).items():
+    for title, table in summary_tables(result):
         print_table(title, table)
-    for line in filter(None, [result.conclusion, *result.notes]):
+    for line in *conclusions(result), *notes(result):
         print(line)
     print(f"Report: {report}")

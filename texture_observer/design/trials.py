@@ -124,7 +124,8 @@ class Trials:
         if self.draws is not None or self.training.any():
             columns |= {"draw": self.draws, "training": self.training}
         columns |= {"reference": self.references, "condition": self.conditions}
-        return pd.DataFrame({name: array for name, array in columns.items() if array is not None})
+        known = {name: array for name, array in columns.items() if array is not None}
+        return pd.DataFrame(known, index=range(len(self)))
 
     @property
     def count_ratio(self) -> np.ndarray:

@@ -1,10 +1,10 @@
-"""Whole experiments, each a short composition of the earlier stages that gives a `Result`."""
+"""Each command as a short composition of the earlier stages, which gives a `Result`."""
 
 from .compare import compare
-from .people import psychometric
 from .power import power
-from .result import Display, Result
+from .psychometric import psychometric
+from .result import Result
 from .run import run
 from .sweep import sweep
 
-__all__ = ["Display", "Result", "compare", "power", "psychometric", "run", "sweep"]
+__all__ = ["Result", "compare", "power", "psychometric", "run", "sweep"]

@@ -1,23 +1,31 @@
 """People and observers on the same trials."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-import pandas as pd
 
-from ..analysis import shift_tests
+from ..analysis import GROUP, Analysis, Condition, Section, Shifts
 from ..design import Design, load_design
 from ..errors import InputError
-from ..observers import Observer, Observers
-from ..responses import Mapping, Responses, read_responses
-from .compare_weights import compare_weights
+from ..fitting import Recording
+from ..fitting.evidence import display_rows
+from ..observers import Observers
+from ..responses import Mapping, Responses
+from ..tasks import task_of
+from .conditions import compare_conditions
+from .contest import Contest
 from .displays import example_displays
-from .model_comparison import fit_all, fits_table, ranking
-from .observing import analyze_answers, observer_notes, trained_observers
-from .people import Files, analyze_people, screen, screening_notes
+from .fits import Fits, corrected_over_conditions
+from .observing import REPEATS_TRAINING, Models, observer_settings, own_outcomes, trained_observers
+from .papers import PAPERS
+from .people import Files, Sample, analyze_each, check_options, group_outcomes, read, stack_sources
 from .result import Result
+from .shift_tests import ShiftTests
 from .stimuli_seen import StimuliSeen
+
+COMPARISON = "comparison with observers"
 
 
 def compare(
@@ -26,6 +34,7 @@ def compare(
     observers: Observers = None,
     mapping: Mapping | None = None,
     *,
+    by: str | Sequence[str] = (),
     lapse: float | None = None,
     margin: float = 0.1,
     link: str = "logistic",
@@ -34,93 +43,84 @@ def compare(
 ) -> Result:
     """Analyze people and observers alike, fit each observer to each person, and rank them.
 
-    `margin` is the equivalence bound on the shift. `lapse` fixes the rate in people's curves.
+    Parameters
+    ----------
+    design, observers, link, device, jobs
+        As for `run`.
+    responses, mapping, by
+        As for `psychometric`.
+    lapse
+        The lapse rate of people's curves and of every fit, which is fitted if None.
+    margin
+        The bound on the difference of shifts in the test of equivalence.
     """
     design = load_design(design)
-    if not isinstance(responses, Responses):
-        responses = read_responses(responses, mapping, design=design)
-    if responses.columns.ensembles != design.task_settings.ensembles:
-        raise InputError(
-            f"{responses.files[0]} has {responses.columns.ensembles} ensemble(s) a "
-            f"trial, unlike {design.name}. Choose a design of the same task."
-        )
+    task = task_of(design)
+    analyses = task.analyses(link)
+    check_options(lapse, design.seed)
     if not margin > 0:
         raise InputError(f"the margin must be above 0, not {margin:g}.")
-    settings: dict[str, Any] = {
-        "seed": design.seed,
-        "lapse": lapse,
-        "margin": margin,
-        "link": link,
-        "device": device,
-    }
-    result = Result("compare", design, settings, inputs=design.inputs + responses.files)
-    result.tables["left_out"] = responses.left_out
+    given = read(responses, mapping, design, by)
+    if given.columns.ensembles != task.ensembles:
+        raise InputError(
+            f"{given.files[0]} has {given.columns.ensembles} ensemble(s) a trial, unlike "
+            f"{design.name}. Choose a design of the same task."
+        )
+    trials, remarks = task.recognize(given.trials)
+    sample = Sample.of(replace(given, trials=trials))
+    everyone = sample.responses
     models = trained_observers(design, observers, device, jobs)
-    settings |= {
-        "observers": {m.name: m.parameters for m in models},
-        "sides": responses.columns.answers,
+    seen = StimuliSeen.of(task, models, everyone.trials)
+    learned = everyone.trials.training | seen.repeats_training()
+
+    sections, fits = list[Section](), list[Fits]()
+    for condition, rows in everyone.conditions().items():
+        tested = rows[~learned[rows]]
+        if not len(tested):
+            raise InputError(f"{given.files[0]}: every response is to a training trial.")
+        sample.ledger.add(len(rows) - len(tested), REPEATS_TRAINING, COMPARISON, condition)
+        contest = Contest(
+            everyone[tested], seen.index[tested], seen.recordings, lapse, design.seed, jobs
+        )
+        fits.append(Fits.of(contest, condition))
+        for analysis in analyses:
+            section = analyze_contest(analysis, everyone[rows], contest, condition)
+            sections.append(sample.with_unusable(section))
+            if isinstance(section, Shifts) and np.ptp(contest.responses.trials.count_ratio):
+                sections.append(ShiftTests.of(contest, section, margin))
+    sample.ledger.add_unused(sections)
+    sections += corrected_over_conditions(fits)
+    sections += compare_conditions(sections)
+    sections += [s for paper in PAPERS for s in paper.after_compare(models, trials, fits, link)]
+    seeing = [own.displays for own in seen.recordings if own.observer.sees_pixels]
+    sections += [Models.of(seen.recordings, fitted=True), seen.shown, *remarks, *sample.sections()]
+    sections += example_displays(task, seeing[0], pooled=True) if seeing else []
+
+    settings = observer_settings(design, models, device) | {"sides": given.columns.answers}
+    settings |= {"lapse": lapse, "margin": margin, "link": link, "by": given.by}
+    return Result("compare", design, settings, sections, design.inputs + given.files)
+
+
+def analyze_contest(
+    analysis: Analysis, responses: Responses, contest: Contest, condition: Condition
+) -> Section:
+    """One analysis of the people, on all their `responses`, and of every observer."""
+    outcomes = group_outcomes(responses, responses.choices, contest.lapse, contest.seed)
+    people = analyze_each(analysis, responses, outcomes, contest.jobs)
+    observers = {
+        own.observer.name: _analyze_observer(analysis, contest, own) for own in contest.recordings
     }
-    if design.ensemble:
-        compare_weights(result, models, responses, jobs)
-    else:
-        _compare_shifts(result, models, responses, jobs)
-    result.notes += observer_notes(models)
-    return result
+    return stack_sources(analysis, people, observers, condition)
 
 
-def _compare_shifts(
-    result: Result, models: list[Observer], responses: Responses, jobs: int | None
-) -> None:
-    design, settings = models[0].design, result.settings
-    responses, unusable = screen(responses)
-    result.notes += screening_notes(unusable)
-    tested = responses
-    if responses.trials.training.any():
-        training = responses.trials.training
-        if training.all():
-            raise InputError(f"{responses.files[0]}: every response is to a training trial.")
-        tested = responses[~training]
-        result.notes.append(
-            f"{training.sum()} responses to training trials count in people's shifts, but not in "
-            "the comparison of observers."
-        )
-    seen = StimuliSeen.of(design, tested.trials)
-    people = analyze_people(responses, unusable, settings["lapse"], design.seed, jobs)
-    answers, candidates = seen.show(models)
-    observed = analyze_answers(design, seen.displays, answers)
-    for name, table in people.items():
-        result.tables[name] = pd.concat(
-            [table, observed[name].assign(kind="observer")], ignore_index=True
-        )
-
-    own = people["shifts"].query("kind == 'participant'")
-    bounded = own["shift"][
-        np.isfinite((own.high - own.low).fillna(own.bracket_high - own.bracket_low))
-    ].to_numpy()
-    if observed["shifts"]["shift"].notna().any():
-        result.tables["tests"] = pd.DataFrame(
-            {"observer": row.source, "shift": row.shift}
-            | shift_tests(bounded, row.shift, settings["margin"])
-            for row in observed["shifts"].itertuples()
-        )
-        widths = observed["shifts"].set_index("source").eval("high - low")
-        if loose := list(widths.index[widths > 2 * settings["margin"]]):
-            result.notes.append(
-                "The tests take an observer's shift as exact, but these trials locate that of "
-                f"{', '.join(loose)} less closely than the margin. To refine it, run the design "
-                "with finer levels."
-            )
-        if len(bounded) < len(own):
-            result.notes.append(
-                f"The tests use the {len(bounded)} of {len(own)} people whose shift has a bounded "
-                "interval."
-            )
-    fits = fits_table(
-        fit_all(models, candidates, seen.index, tested, design.seed, jobs), list(tested.labels)
-    )
-    result.tables["fits"] = fits
-    result.tables["ranking"], result.conclusion = ranking(fits, "cv_log_likelihood")
-    result.notes.append(seen.note)
-    result.displays = (
-        example_displays(design, seen.displays) if any(m.needs_training for m in models) else []
-    )
+def _analyze_observer(
+    analysis: Analysis, contest: Contest, recording: Recording
+) -> dict[str, Section]:
+    """An observer is shown as it is, unless its parameters or the analysis need a fit."""
+    if analysis.person_by_person:
+        fitted = contest.fitted_outcomes(recording)
+        return analyze_each(analysis, contest.responses, fitted, contest.jobs)
+    if recording.is_fitted:
+        return {GROUP: analysis.of(contest.responses.trials, contest.fitted_outcomes(recording))}
+    rows = display_rows(np.unique(contest.stimulus), recording.per_stimulus)
+    return {GROUP: analysis.of(recording.displays[rows], own_outcomes(recording)[rows])}

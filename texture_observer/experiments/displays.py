@@ -1,19 +1,38 @@
 """Example displays for a report."""
 
+from dataclasses import dataclass
+from typing import NamedTuple
+
 import numpy as np
 
-from ..design import Design, Trials
+from ..analysis import Section
+from ..design import Trials
 from ..features import Pixels
-from ..images import pooling_regions
-from ..tasks import task_of
-from .result import Display
+from ..images import Region, pooling_regions
+from ..tasks import Task
 
 EXAMPLES = 4
 
 
-def example_displays(design: Design, trials: Trials) -> list[Display]:
+class Display(NamedTuple):
+    """An example trial: its panels (0–255), and the pooling regions of each."""
+
+    type: str | None
+    level: float
+    panels: list[np.ndarray]
+    regions: list[list[Region]]
+
+
+@dataclass(frozen=True, eq=False)
+class Examples(Section):
+    displays: list[Display]
+    pooled: bool
+    """Whether an observer looked at them through the regions."""
+
+
+def example_displays(task: Task, trials: Trials, pooled: bool) -> list[Examples]:
     """A trial of middling difficulty from each of the first trial types."""
-    task, types, pixels, displays = task_of(design), trials.types(), Pixels(design), []
+    types, pixels, displays = trials.types(), Pixels(task.design), []
     for name, rows in list(types.items())[:EXAMPLES] if task.has_pixels else ():
         rows = rows[np.argsort(trials.level[rows], kind="stable")]
         for quarter in (3,) if len(types) > 1 else (1, 3):
@@ -21,11 +40,10 @@ def example_displays(design: Design, trials: Trials) -> list[Display]:
             shown = task.panels(trial)[0][: task.ensembles]
             images = [pixels.colors(panel) for panel in shown]
             regions = [
-                pooling_regions(design.pooling, image.shape[:2], panel.fixation)
+                pooling_regions(task.design.pooling, image.shape[:2], panel.fixation)
                 for image, panel in zip(images, shown, strict=True)
             ]
-            title = f"level {trial.level[0]:.3g}"
             displays.append(
-                Display(f"{name}, {title}" if len(types) > 1 else title, images, regions)
+                Display(name if len(types) > 1 else None, trial.level[0], images, regions)
             )
-    return displays
+    return [Examples(displays, pooled)] if displays else []

@@ -1,25 +1,77 @@
-"""Observers answering trials, and the analysis of their answers. Shared by every experiment."""
+"""Observers doing a design's experiment, and the analysis of their answers."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Self
 
 import numpy as np
-import pandas as pd
-from scipy.special import expit
 
-from ..analysis import accuracy, curve_tables, shift_row, weighting_tables
+from ..analysis import Outcomes, Section
 from ..design import Design, Trials
-from ..design.task_settings import Ensemble
 from ..errors import InputError
-from ..observers import Answers, Observer, Observers, make_observers, prepare
-from ..tasks import make_trials
-from .result import Tables, stack
+from ..fitting import Recording, record
+from ..observers import Observer, Observers, Training, make_observers, prepare
+from ..tasks import Task
+
+REPEATS_TRAINING = "repeats a training trial"
 
 
-def held_out_trials(design: Design) -> Trials:
-    trials = make_trials(design)
-    if trials.training.all():
-        raise InputError(f"{design.name}: every trial is a training trial. Add other levels.")
-    return trials[~trials.training]
+class Model(NamedTuple):
+    """What a report must say of an observer."""
+
+    name: str
+    parameters: dict[str, float]
+    """Those that were set, where its answers are shown without a fit."""
+    sees_pixels: bool
+    training: Training | None
+
+
+@dataclass(frozen=True, eq=False)
+class Models(Section):
+    models: list[Model]
+    shared_images: int = 0
+    """The tested trials that have an image, though not all, in common with a training trial."""
+
+    @classmethod
+    def of(cls, recordings: Sequence[Recording], fitted: bool = False) -> Self:
+        models = []
+        for recording in recordings:
+            observer = recording.observer
+            parameters = {} if fitted and recording.is_fitted else observer.parameters
+            models.append(Model(observer.name, parameters, observer.sees_pixels, observer.training))
+        shared = max(np.sum((own.repeats > 0) & (own.repeats < 1)) for own in recordings)
+        return cls(models, int(shared))
+
+
+@dataclass(frozen=True)
+class Session:
+    """Observers' answers to the same trials. Only the `tested` ones are new to them all."""
+
+    task: Task
+    trials: Trials
+    recordings: list[Recording]
+    tested: np.ndarray
+
+    @classmethod
+    def of(
+        cls, task: Task, observers: Sequence[Observer], trials: Trials, settings: int = 0
+    ) -> Self:
+        recordings = record(observers, trials, most_settings=settings)
+        tested = np.all([recording.repeats < 1 for recording in recordings], axis=0)
+        if not tested.any():
+            raise InputError(f"{task.design.name}: every tested trial {REPEATS_TRAINING}.")
+        return cls(task, trials, recordings, tested)
+
+    def analyze(self, link: str = "logistic") -> list[Section]:
+        """The task's analyses of every observer."""
+        trials, sections = self.trials[self.tested], []
+        for analysis in self.task.analyses(link):
+            parts = {
+                own.observer.name: analysis.of(trials, own_outcomes(own)[self.tested])
+                for own in self.recordings
+            }
+            sections.append(Section.stack(parts, "source"))
+        return sections
 
 
 def trained_observers(
@@ -30,48 +82,20 @@ def trained_observers(
     return observers
 
 
-def observer_notes(observers: Sequence[Observer]) -> list[str]:
-    return [
-        f"{observer.training.inseparable} training sets of {observer.name} are not separable."
-        for observer in observers
-        if observer.training and observer.training.inseparable
-    ]
+def own_outcomes(recording: Recording) -> Outcomes:
+    """An observer's answers as they are: without lapses, with chance over displays and training."""
+    displays = recording.displays
+    return Outcomes(
+        recording.answers.probability,
+        clusters=np.arange(len(displays)) if displays.draws is None else displays.draws,
+        decision=recording.answers.decision_value,
+        alternatives=recording.alternatives,
+        lapse=0,
+        seed=recording.observer.design.seed,
+    )
 
 
-def analyze_answers(
-    design: Design, trials: Trials, answers: dict[str, Answers], link: str = "logistic"
-) -> Tables:
-    """The analysis that people get, with a bootstrap over displays and no lapses."""
-    clusters = np.arange(len(trials)) if trials.draws is None else trials.draws
-    parts = {}
-    for name, (decision, probability) in answers.items():
-        options = {"clusters": clusters, "decision": decision, "lapse": 0, "seed": design.seed}
-        parts[name] = tables = curve_tables(trials, probability, **options)
-        if design.ensemble:
-            tables |= model_weights(design.ensemble, trials, answers[name], link)
-            tables["summary"] = weighting_summary(trials, probability, tables)
-        else:
-            tables["shifts"] = pd.DataFrame([shift_row(trials, probability, **options)])
-    return stack(parts, "source")
-
-
-def is_noiseless(answers: Answers) -> bool:
-    return bool(np.isin(answers.probability, (0, 0.5, 1)).all())
-
-
-def model_weights(task: Ensemble, trials: Trials, answers: Answers, link: str) -> Tables:
-    """Choices without noise have no finite weights, so for those alone decision noise is added."""
-    tables = weighting_tables(task, trials, answers.probability, link)
-    if is_noiseless(answers) and (size := np.sqrt(np.mean(answers.decision_value**2))):
-        noisy = expit(2 * answers.decision_value / size)
-        tables = weighting_tables(task, trials, noisy, link) | {"accuracy": tables["accuracy"]}
-    return tables
-
-
-def weighting_summary(trials: Trials, outcome: np.ndarray, tables: Tables) -> pd.DataFrame:
-    """One row: the accuracy, and each contrast beside that of plain averaging with lapses."""
-    row = {"accuracy": accuracy(trials.level, outcome)}
-    for overall in tables["contrasts"][tables["contrasts"].sd.isna()].itertuples():
-        row[f"contrast_by_{overall.by}"] = overall.contrast
-        row[f"averaging_by_{overall.by}"] = overall.averaging
-    return pd.DataFrame([row])
+def observer_settings(design: Design, observers: Sequence[Observer], device: str) -> dict[str, Any]:
+    """What result.json records of every command that has observers."""
+    parameters = {observer.name: observer.parameters for observer in observers}
+    return {"seed": design.seed, "observers": parameters, "device": device}

@@ -1,119 +1,140 @@
-"""People's shifts and curves, one by one and as a group."""
+"""People's responses, analyzed one by one and as a group."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Self
 
 import numpy as np
 import pandas as pd
-from scipy.special import betainc
 
-from ..analysis import accuracy, curve_tables, shift_row
-from ..design import Trials
+from ..analysis import GROUP, Analysis, Condition, Outcomes, Section, Shifts
+from ..design import Design, Trials
 from ..errors import InputError
 from ..parallel import job_count, map_processes
 from ..responses import Mapping, Responses, read_responses
-from .result import Result, Tables, stack
+from .accounting import EVERYTHING, Ledger
+from .screening import Screening, screen
 
-GROUP = "group"
 Files = str | Path | Iterable[str | Path]
+PARTICIPANT, OBSERVER = "participant", "observer"
+ANALYSES_A_WORKER = 32
+"""Starting a process costs about half this many."""
 
 
-def psychometric(
-    responses: Responses | Files,
-    mapping: Mapping | None = None,
-    *,
-    lapse: float | None = None,
-    seed: int = 0,
-    jobs: int | None = None,
-) -> Result:
-    """Each person's and the group's shift and curves. The lapse rate is fitted unless given."""
-    if not isinstance(responses, Responses):
-        responses = read_responses(responses, mapping)
-    if responses.columns.ensembles == 1:
-        raise InputError(
-            f"{responses.files[0]}: these trials have one ensemble, and so no shift. "
-            "Analyze them with: texture-observer compare DESIGN FILE"
+@dataclass(frozen=True, eq=False)
+class Pooled(Section):
+    """A column of conditions that the data were not split by."""
+
+    values: int
+
+
+@dataclass(frozen=True)
+class Sample:
+    """The responses that can be analyzed, with an account of those that can't."""
+
+    responses: Responses
+    screenings: dict[Condition, Screening]
+    ledger: Ledger
+
+    @classmethod
+    def of(cls, responses: Responses) -> Self:
+        ledger = Ledger([responses.left_out.assign(scope=EVERYTHING)])
+        usable, screenings = screen(responses)
+        for condition, screening in screenings.items():
+            for name, reason, rows in screening.unusable:
+                ledger.add(rows, f"{name}: {reason.partition('.')[0]}", condition=condition)
+        return cls(usable, screenings, ledger)
+
+    def sections(self) -> list[Section]:
+        pooled = [Pooled(count)] if (count := self.responses.pooled_conditions) > 1 else []
+        return [*self.screenings.values(), *pooled, *self.ledger.sections()]
+
+    def with_unusable(self, section: Section) -> Section:
+        """In a table of shifts, those who were left out keep a row that says why."""
+        unusable = self.screenings[section.condition].unusable
+        if not (isinstance(section, Shifts) and unusable):
+            return section
+        rows = [
+            {"source": name, "kind": PARTICIPANT, "method": "none", "note": reason}
+            for name, reason, _ in unusable
+        ]
+        return replace(
+            section, shifts=pd.concat([section.shifts, pd.DataFrame(rows)], ignore_index=True)
         )
-    usable, unusable = screen(responses)
-    tables = analyze_people(usable, unusable, lapse, seed, jobs) | {"left_out": responses.left_out}
-    settings = {"seed": seed, "lapse": lapse, "sides": responses.columns.answers}
-    return Result(
-        "psychometric", None, settings, tables, screening_notes(unusable), inputs=responses.files
-    )
 
 
-def screen(responses: Responses) -> tuple[Responses, dict[str, str]]:
-    """The responses that can be analyzed, and for each person left out, the reason."""
-    answers, unusable = responses.columns.answers, {}
-    for name, rows in responses.people().items():
-        choices, own = responses.choices[rows], responses.trials[rows]
-        if name == GROUP:
-            raise InputError(
-                f"a participant is named '{GROUP}', as the group's rows are. Rename them."
-            )
-        if np.ptp(choices) == 0:
-            unusable[name] = f"no PSE: always chose {answers[0] if choices[0] else answers[1]}"
-        elif _swapped_keys(own.level, own.count_ratio, choices):
-            unusable[name] = (
-                f"only {accuracy(own.level, choices):.0%} right, far below chance. Are the keys "
-                f"for {answers[0]} and {answers[1]} swapped? If so, exchange them with --map "
-                f"keys.{answers[0]}=…"
-            )
-    kept = ~responses.labels.participant.isin(unusable).to_numpy()
-    if not kept.any():
-        reasons = "\n".join(f"  {name}: {why}" for name, why in list(unusable.items())[:10])
-        raise InputError(f"{responses.files[0]}: nobody can be analyzed.\n{reasons}")
-    return responses[kept], unusable
+def read(
+    responses: Responses | Files,
+    mapping: Mapping | None,
+    design: Design | None,
+    by: str | Sequence[str],
+) -> Responses:
+    by = [by] if isinstance(by, str) else list(by)
+    if not isinstance(responses, Responses):
+        return read_responses(responses, mapping, design=design, by=by)
+    if mapping or (by and by != responses.by):
+        raise InputError(
+            "these responses are already read. Give `mapping` and `by` to read_responses."
+        )
+    return responses
 
 
-def screening_notes(unusable: dict[str, str]) -> list[str]:
-    return [f"{name} is left out: {why}" for name, why in unusable.items()]
-
-
-def _swapped_keys(level: np.ndarray, count_ratio: np.ndarray, choices: np.ndarray) -> bool:
-    """Significantly below chance, and not just by a strong bias: choices fall with the level."""
-    count = np.count_nonzero(level)
-    right = np.sum((level != 0) & ((level > 0) == (choices == 1)))
-    if right == count or betainc(count - right, right + 1, 0.5) >= 0.005:
-        return False
-    predictors = np.c_[level, count_ratio, np.ones(len(level))]
-    return bool(np.linalg.lstsq(predictors, choices)[0][0] < 0)
-
-
-def analyze_people(
-    responses: Responses, unusable: dict[str, str], lapse: float | None, seed: int, jobs: int | None
-) -> Tables:
-    """The group is the pooled fit, with a bootstrap over people."""
+def check_options(lapse: float | None, seed: int) -> None:
+    if lapse is not None and not 0 <= lapse < 1:
+        raise InputError(f"the lapse rate must be at least 0 and below 1, not {lapse:g}.")
     if seed < 0:
         raise InputError(f"the seed must be at least 0, not {seed}.")
-    people, options = responses.people(), {"lapse": lapse, "seed": seed}
-    tasks = {
-        (name, "participant"): (
-            responses.trials[rows].without_items(),
-            responses.choices[rows],
-            options,
-        )
-        for name, rows in people.items()
+
+
+def group_outcomes(
+    responses: Responses, values: np.ndarray, lapse: float | None, seed: int
+) -> Outcomes:
+    """Outcomes on people's trials. Each person counts equally, and intervals are over people."""
+    person = responses.labels.participant.factorize()[0]
+    return Outcomes(values, person if person.any() else None, True, lapse=lapse, seed=seed)
+
+
+def analyze_each(
+    analysis: Analysis, responses: Responses, outcomes: Outcomes, jobs: int | None
+) -> dict[str, Section]:
+    """The section of the group, and then of each person.
+
+    One person is no group, except where that is the mean of its people.
+    """
+    people, alone = responses.people(), replace(outcomes, clusters=None)
+    trials = responses.trials if analysis.person_by_person else responses.trials.without_items()
+    work = [(analysis, trials[rows], alone[rows]) for rows in people.values()]
+    workers = min(job_count(jobs), 1 + len(work) // ANALYSES_A_WORKER)
+    own = dict(zip(people, map_processes(_analyze, work, workers, "Analyzing"), strict=True))
+    if len(people) == 1 and not analysis.person_by_person:
+        return own
+    return {GROUP: analysis.of_group(trials, outcomes, own)} | own
+
+
+def stack_sources(
+    analysis: Analysis,
+    people: dict[str, Section],
+    observers: dict[str, dict[str, Section]],
+    condition: Condition,
+) -> Section:
+    """One section for the group, each person and each observer, with columns that say whose.
+
+    An observer has a section for the group and, if the analysis is person by person, for each.
+    """
+    parts = {
+        (name, GROUP if name == GROUP else PARTICIPANT, name): own for name, own in people.items()
     }
-    if len(people) > 1:
-        pooled = options | {
-            "clusters": responses.labels.participant.factorize()[0],
-            "equal_clusters": True,
-        }
-        tasks = {
-            (GROUP, GROUP): (responses.trials.without_items(), responses.choices, pooled)
-        } | tasks
-    workers = min(job_count(jobs), 1 + len(tasks) // 16)  # starting one costs about eight people
-    parts = dict(
-        zip(tasks, map_processes(_analyze, list(tasks.values()), workers, "Fitting"), strict=True)
-    )
-    for name, why in unusable.items():
-        parts[name, "participant"] = {"shifts": pd.DataFrame([{"method": "none", "note": why}])}
-    return stack(parts, "source", "kind")
+    parts |= {
+        (name, OBSERVER, person): own
+        for name in observers
+        for person, own in observers[name].items()
+    }
+    labels = ["source", "kind", PARTICIPANT][: 3 if analysis.person_by_person else 2]
+    stacked = Section.stack({key[: len(labels)]: own for key, own in parts.items()}, *labels)
+    return replace(stacked, condition=condition)
 
 
-def _analyze(task: tuple[Trials, np.ndarray, dict[str, Any]]) -> Tables:
-    trials, choices, options = task
-    shifts = pd.DataFrame([shift_row(trials, choices, **options)])
-    return {"shifts": shifts} | curve_tables(trials, choices, **options)
+def _analyze(work: tuple[Analysis, Trials, Outcomes]) -> Section:
+    analysis, trials, outcomes = work
+    return analysis.of(trials, outcomes)

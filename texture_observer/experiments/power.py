@@ -5,24 +5,37 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import product
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 import pandas as pd
+from scipy.special import ndtr
 
 from .. import limits
-from ..analysis import fit_psychometric
+from ..analysis import Section, fit_psychometric
+from ..analysis.regression import with_lapses
 from ..design import Design, Trials, load_design
 from ..errors import InputError
-from ..fitting import Candidates, noisy_probability
-from ..observers import Observers, in_blocks
+from ..fitting import Recording
+from ..observers import Observers
 from ..parallel import map_processes
 from ..tasks import task_of
-from .observing import held_out_trials, observer_notes, trained_observers
+from .accounting import Ledger
+from .observing import REPEATS_TRAINING, Models, Session, observer_settings, trained_observers
 from .result import Result
 
 RESAMPLES = 400
 RUNS_PER_TASK = 25
+
+
+@dataclass(frozen=True, eq=False)
+class Power(Section):
+    power: pd.DataFrame
+    simulated: pd.DataFrame
+    """One such experiment, in the standard columns."""
+    observer: str
+    """The one that people are simulated from."""
+    expected_shift: float
 
 
 @dataclass(frozen=True)
@@ -38,8 +51,10 @@ class Population:
 
     @classmethod
     def of(
-        cls, trials: Trials, samples: np.ndarray, noise: float, lapse: float, spread: float
+        cls, recording: Recording, rows: np.ndarray, noise: float, lapse: float, spread: float
     ) -> Self:
+        trials, decision = recording.displays[rows], recording.answers.decision_value[:, None]
+        samples = (decision if recording.has_noise else recording.samples[0])[rows]
         predictors = np.c_[trials.level, trials.count_ratio, np.ones(len(trials))]
         slope = np.linalg.lstsq(predictors, samples.mean(axis=1))[0][0]
         if not slope > 0:
@@ -50,7 +65,7 @@ class Population:
 
     def expected_shift(self) -> float:
         """The shift that the group's fit tends to."""
-        p = noisy_probability(self.decision, self.noise, self.lapse)
+        p = self._probability(self.decision).mean(axis=1)
         return fit_psychometric(
             self.trials.level, p, self.trials.count_ratio, resamples=1
         ).shift.value
@@ -66,9 +81,10 @@ class Population:
         decision = (
             decision + rng.normal(0, self.spread, (people, 1)) * self.trials.count_ratio[rows]
         )
-        return rows, rng.random(rows.shape) < noisy_probability(
-            decision[..., None], self.noise, self.lapse
-        )
+        return rows, rng.random(rows.shape) < self._probability(decision)
+
+    def _probability(self, decision: np.ndarray) -> np.ndarray:
+        return with_lapses(ndtr(decision / self.noise), self.lapse)
 
 
 def power(
@@ -105,16 +121,16 @@ def power(
         "simulated trials",
         "Use fewer --runs.",
     )
-    shown = held_out_trials(design)
+    task = task_of(design)
+    shown = task.held_out_trials()
     if np.ptp(shown.count_ratio) == 0:
         raise InputError(
             f"power is about the set-size shift, and {design.name} has no varied set sizes."
         )
     models = trained_observers(design, observers, device, jobs)
-    blocks = in_blocks(lambda block: [Candidates.quantiles(m, block, 1) for m in models], shown)
+    session = Session.of(task, models, shown, settings=1)
     populations = [
-        Population.of(shown, np.concatenate(samples), noise, lapse, spread)
-        for samples in zip(*blocks, strict=True)
+        Population.of(own, session.tested, noise, lapse, spread) for own in session.recordings
     ]
     shifts = {
         model.name: own.expected_shift() for model, own in zip(models, populations, strict=True)
@@ -136,25 +152,17 @@ def power(
         for name, shift in rivals.items():
             found = np.mean((low > shift) | (high < shift))
             rows.append((n, count, name, shift, found, np.sqrt(found * (1 - found) / runs)))
-    tables = {
-        "power": pd.DataFrame(
-            rows, columns=["people", "trials", "against", "shift", "power", "se"]
-        ),
-        "simulated": _simulated_table(design, populations[0], *sizes[len(sizes) // 2]),
-    }
-    settings: dict[str, Any] = {
-        "seed": design.seed,
-        "noise": noise,
-        "lapse": lapse,
-        "spread": spread,
-        "runs": runs,
-    }
-    settings |= {"observers": {m.name: m.parameters for m in models}, "device": device}
-    name = models[0].name
-    conclusion = f"People are simulated from {name}. Their expected shift is {shifts[name]:.3f}."
-    return Result(
-        "power", design, settings, tables, observer_notes(models), conclusion, inputs=design.inputs
+    table = pd.DataFrame(rows, columns=["people", "trials", "against", "shift", "power", "se"])
+    simulated, name = (
+        _simulated_table(design, populations[0], *sizes[len(sizes) // 2]),
+        models[0].name,
     )
+    ledger = Ledger()
+    ledger.add(np.sum(~session.tested), REPEATS_TRAINING)
+    sections = [Power(table, simulated, name, shifts[name]), Models.of(session.recordings)]
+    settings = observer_settings(design, models, device)
+    settings |= {"noise": noise, "lapse": lapse, "spread": spread, "runs": runs}
+    return Result("power", design, settings, [*sections, *ledger.sections()], design.inputs)
 
 
 def _intervals(

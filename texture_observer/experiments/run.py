@@ -1,23 +1,26 @@
 """Observers do a design's experiment."""
 
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
+from ..analysis import Section
+from ..analysis.weights import check_link
 from ..design import Design, is_unchanged_preset, load_design
-from ..observers import EfficientObserver, Observers, answer
-from .claims import HUMAN_RANGE, check_claims
+from ..observers import Observers, chosen_observers
+from ..tasks import task_of
+from .accounting import Ledger
 from .displays import example_displays
-from .efficient_coding import adaptation_tables, encoding_tables, unimodal_tables
-from .observing import (
-    analyze_answers,
-    held_out_trials,
-    is_noiseless,
-    observer_notes,
-    trained_observers,
-)
+from .observing import REPEATS_TRAINING, Models, Session, observer_settings, trained_observers
+from .papers import PAPERS, Run
 from .result import Result
+
+
+@dataclass(frozen=True, eq=False)
+class Predictions(Section):
+    predictions: pd.DataFrame
 
 
 def run(
@@ -28,41 +31,53 @@ def run(
     device: str = "cpu",
     jobs: int | None = None,
 ) -> Result:
-    """Train the observers (the design's, unless named), and test them on the held-out trials."""
+    """Train the observers, and test them on the design's held-out trials.
+
+    Parameters
+    ----------
+    design
+        A preset's name, a TOML file, or a loaded design.
+    observers
+        Names, objects or classes. The default is the design's.
+    link
+        "logistic" or "probit", for weighting profiles.
+    device, jobs
+        Where texture statistics are measured, and on how many cores (all by default).
+    """
     design = load_design(design)
-    trials = held_out_trials(design)
+    task = task_of(design)
+    check_link(link)
+    own = task.held_out_trials()
     models = trained_observers(design, observers, device, jobs)
-    answers = {m.name: own for m, own in zip(models, answer(models, trials), strict=True)}
-    tables = analyze_answers(design, trials, answers, link)
-    tables["predictions"] = pd.DataFrame(
-        {
-            "trial": np.tile(trials.table.trial, len(models)),
-            "observer": np.repeat(np.array(list(answers), object), len(trials)),
-            "decision_value": np.concatenate([own.decision_value for own in answers.values()]),
-            "probability": np.concatenate([own.probability for own in answers.values()]),
-        }
-    )
-    for model in models:
-        if type(model) is EfficientObserver:
-            tables |= encoding_tables(model) | adaptation_tables(model, trials, link)
-    if design.ensemble and len(design.ensemble.modes) > 1:
-        tables |= unimodal_tables(design, models, link, device, jobs)
-    settings = {
-        "seed": design.seed,
-        "observers": {model.name: model.parameters for model in models},
-        "tested_trials": len(trials),
-        "link": link,
-        "device": device,
-    }
-    if is_unchanged_preset(design):
-        if len(claims := check_claims(design, trials, answers, tables)):
-            tables["claims"] = claims
-        if design.name == "cain2018":
-            settings["derived_human_range"] = HUMAN_RANGE
-    notes, displays = observer_notes(models), example_displays(design, trials)
-    if design.ensemble and (exact := [name for name in answers if is_noiseless(answers[name])]):
-        notes.append(
-            f"The choices of {', '.join(exact)} have no noise, and so no finite weights. For their "
-            "weights only, logistic noise was added, with a scale of half the decision value's RMS."
+    session = Session.of(task, models, task.with_more(own))
+    analyses, ledger = session.analyze(link), Ledger()
+    ledger.add(np.sum(~session.tested), REPEATS_TRAINING)
+    ledger.add_unused(analyses)
+
+    by_name = all(isinstance(given, str) for given in chosen_observers(design, observers))
+    done = Run(session, analyses, by_name and is_unchanged_preset(design), link, device, jobs)
+    sections = [
+        Models.of(session.recordings),
+        *example_displays(task, own, any(model.sees_pixels for model in models)),
+        *analyses,
+        _predictions(session, len(own)),
+        *(section for paper in PAPERS for section in paper.after_run(done)),
+        *ledger.sections(),
+    ]
+    settings = observer_settings(design, models, device)
+    settings |= {"tested_trials": int(session.tested.sum()), "link": link}
+    return Result("run", design, settings, sections, design.inputs)
+
+
+def _predictions(session: Session, own_trials: int) -> Predictions:
+    """For the experiment's own trials, which come first: those that `stimuli` draws."""
+    rows, ids = np.flatnonzero(session.tested[:own_trials]), session.trials.ids
+    assert ids is not None
+    tables = [
+        pd.DataFrame({"trial": ids[rows], "observer": recording.observer.name}).assign(
+            decision_value=recording.answers.decision_value[rows],
+            probability=recording.answers.probability[rows],
         )
-    return Result("run", design, settings, tables, notes, displays=displays, inputs=design.inputs)
+        for recording in session.recordings
+    ]
+    return Predictions(pd.concat(tables, ignore_index=True))

@@ -1,90 +1,103 @@
 """The stimuli that people saw, as displays that observers can answer."""
 
-from dataclasses import dataclass
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from enum import Enum, auto
 from typing import Self
 
 import numpy as np
 import pandas as pd
 
-from ..design import Design, Trials, place
-from ..fitting import Candidates
-from ..observers import Answers, Observer, in_blocks
-from ..tasks import TwoEnsembles
+from ..analysis import Section
+from ..design import Trials, place
+from ..fitting import Recording, record
+from ..observers import Observer
+from ..tasks import Task
 
 MATCHING_DISPLAYS = 32
+"""For each stimulus, unless there are so many that this would make more than `MOST_DISPLAYS`."""
+MOST_DISPLAYS = 8192
+ARRANGEMENTS = 1024
+"""The least number of displays, over all stimuli, where only the positions are unknown."""
+
+
+class Known(Enum):
+    """How much of each display the files give."""
+
+    IMAGES = auto()
+    DISPLAYS = auto()
+    VALUES = auto()
+    MEANS = auto()
+
+
+@dataclass(frozen=True, eq=False)
+class Shown(Section):
+    known: Known
+    stimuli: int
+    per_stimulus: int
+    """The most displays that any observer answered for a stimulus."""
+    arranged: bool
+    """Whether an observer needed the items to have positions."""
 
 
 @dataclass(frozen=True)
 class StimuliSeen:
-    displays: Trials
-    """`per_stimulus` consecutive displays for each distinct stimulus."""
-    per_stimulus: int
+    recordings: list[Recording]
     index: np.ndarray
     """The stimulus of each of the people's trials."""
-    note: str
+    shown: Shown
 
     @classmethod
-    def of(cls, design: Design, trials: Trials) -> Self:
-        table = trials.table
-        if design.images:
-            index, first = _distinct(table[["trial"]])
-            return cls(trials[first], 1, index, "Observers answered the images that people saw.")
-        if trials.values is None:
-            return cls._matching(design, trials)
-        arrays = [
-            a.reshape(len(a), -1)
-            for a in (trials.values, trials.x, trials.y, trials.extra)
-            if a is not None
-        ]
-        index, first = _distinct(pd.DataFrame(np.hstack([*arrays, table.filter(["reference"])])))
-        note = "Observers answered the displays that people saw."
-        if trials.x is None:
-            note = (
-                "Observers answered the item values that people saw. The files give no positions, "
-                "so texture observers saw each trial in one random arrangement of the design's "
-                "layout."
-            )
-        return cls(trials[first], 1, index, note)
-
-    @classmethod
-    def _matching(cls, design: Design, trials: Trials) -> Self:
-        table = trials.table
-        assert design.comparison
-        judged = [f"{side}_{design.comparison.judge}" for side in ("left", "right")]
-        index, first = _distinct(table[["left_n", "right_n", *judged]])
-        displays = TwoEnsembles(design).matching(trials[first.repeat(MATCHING_DISPLAYS)])
-        note = (
-            "The files give only counts and means, so each observer is averaged over "
-            f"{MATCHING_DISPLAYS} matching displays from the design for each of the {len(first)} "
-            "conditions."
-        )
-        return cls(displays, MATCHING_DISPLAYS, index, note)
-
-    def show(self, observers: list[Observer]) -> tuple[dict[str, Answers], dict[str, Candidates]]:
-        """Each observer's answers to the displays, and its decision values for each stimulus."""
-        displays = self.displays
-        if any(observer.needs_training for observer in observers):
-            displays = place(observers[0].design, displays)
-        most = 1 if displays.values is None else displays.values.shape[2]
-
-        def work(block: Trials) -> list[tuple[Answers, Candidates]]:
-            return [
-                (o.respond(block), Candidates.of(o, block, self.per_stimulus, most))
-                for o in observers
+    def of(cls, task: Task, observers: Sequence[Observer], trials: Trials) -> Self:
+        """Have the observers answer each distinct stimulus, in displays that stand for it."""
+        known = _known(trials)
+        index, first = _distinct(trials, known)
+        stimuli, wanted = trials[first], task.design.testing.displays
+        groups = [(list(observers), stimuli, 1)]
+        if known is Known.MEANS:
+            usual = min(MATCHING_DISPLAYS * len(first), MOST_DISPLAYS)
+            each = max(2, math.ceil(max(usual, wanted) / len(first)))
+            groups = [(list(observers), task.matching(_repeated(stimuli, each)), each)]
+        elif seeing := [observer for observer in observers if observer.sees_pixels]:
+            each = math.ceil(max(ARRANGEMENTS, wanted) / len(first)) if known is Known.VALUES else 1
+            others = [observer for observer in observers if not observer.sees_pixels]
+            groups = [
+                (others, stimuli, 1),
+                (seeing, place(task.design, _repeated(stimuli, each)), each),
             ]
+        by_name = {own.observer.name: own for group in groups if group[0] for own in record(*group)}
+        recordings = [by_name[observer.name] for observer in observers]
+        return cls(recordings, index, Shown(known, len(first), groups[-1][2], len(groups) > 1))
 
-        parts = dict(
-            zip(
-                (o.name for o in observers),
-                zip(*in_blocks(work, displays), strict=True),
-                strict=True,
-            )
-        )
-        answers = {name: Answers(*np.hstack([a for a, _ in own])) for name, own in parts.items()}
-        return answers, {name: Candidates.join([c for _, c in own]) for name, own in parts.items()}
+    def repeats_training(self) -> np.ndarray:
+        """Which of people's trials showed the very pixels of a trial that an observer learned."""
+        if self.shown.known in (Known.MEANS, Known.VALUES):
+            return np.zeros(len(self.index), bool)
+        return np.any([recording.repeats == 1 for recording in self.recordings], axis=0)[self.index]
 
 
-def _distinct(rows: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
-    """Each row's index among the distinct rows, and where each of those first occurs."""
+def _known(trials: Trials) -> Known:
+    if trials.images is not None:
+        return Known.IMAGES
+    if trials.values is None:
+        return Known.MEANS
+    return Known.VALUES if trials.x is None else Known.DISPLAYS
+
+
+def _distinct(trials: Trials, known: Known) -> tuple[np.ndarray, np.ndarray]:
+    """Each trial's index among the distinct stimuli, and where each of those first occurs."""
+    arrays = {
+        Known.IMAGES: [trials.ids],
+        Known.MEANS: [trials.counts, trials.means, trials.sds],
+    }.get(known, [trials.values, trials.x, trials.y, trials.extra, trials.references])
+    rows = pd.DataFrame(np.hstack([a.reshape(len(a), -1) for a in arrays if a is not None]))
     index = pd.util.hash_pandas_object(rows, index=False).factorize()[0]
     return index, np.unique(index, return_index=True)[1]
+
+
+def _repeated(stimuli: Trials, times: int) -> Trials:
+    """Arrangements of the same values share a draw."""
+    if stimuli.draws is None:
+        stimuli = replace(stimuli, draws=np.arange(len(stimuli)))
+    return stimuli[np.arange(len(stimuli)).repeat(times)]

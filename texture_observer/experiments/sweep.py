@@ -5,6 +5,7 @@ import json
 import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import product
 from pathlib import Path
@@ -13,13 +14,13 @@ from typing import Any, NamedTuple, Self
 import pandas as pd
 
 from .. import limits
+from ..analysis import Section
 from ..design import Design, load_design
 from ..errors import InputError, NotApplicableError
 from ..files import read_bytes, staged_file
 from ..observers import (
     Observer,
     Observers,
-    answer,
     check_parameters,
     chosen_observers,
     fingerprint,
@@ -29,12 +30,21 @@ from ..observers import (
 )
 from ..parallel import job_count, map_processes
 from ..tasks import task_of
-from .observing import analyze_answers, held_out_trials, observer_notes
+from .observing import REPEATS_TRAINING, Session
 from .result import Result
 
 Rows = list[dict[str, Any]]
 READOUT = {"texture": {"features", "only", "without"}}
 """Settings that leave the statistics as they are. Points that differ only in these share them."""
+
+
+@dataclass(frozen=True, eq=False)
+class Sweep(Section):
+    sweep: pd.DataFrame
+    keys: list[str]
+    points: int
+    resumed: int
+    """The points that were taken from an earlier run."""
 
 
 class Point(NamedTuple):
@@ -78,9 +88,17 @@ def sweep(
     device: str = "cpu",
     jobs: int | None = None,
 ) -> Result:
-    """Run every combination of the values in `vary`, such as ``{"pooling.size": [128, 256]}``.
+    """Run a design at every combination of some settings.
 
-    Each finished point is kept in the folder `checkpoints`, and is not run again.
+    Parameters
+    ----------
+    design, observers, device, jobs
+        As for `run`. An observer object is made anew for each point, with the same arguments.
+    vary
+        Settings and their values, such as ``{"pooling.size": [128, 256]}``.
+    checkpoints
+        A folder that keeps each finished point. One is run again only if its design, its files,
+        or an observer's settings or code have changed.
     """
     design = load_design(design)
     if not vary or not all(vary.values()):
@@ -115,29 +133,38 @@ def sweep(
     table = pd.DataFrame([labels[i] | row for i in range(len(grid)) for row in done[i]])
     if not {"shift", "accuracy"} & set(table):
         raise InputError(table.note.iloc[0])
-    notes = [f"{resumed} of {len(grid)} points were taken from an earlier run."] if resumed else []
     settings = {
         "seed": design.seed,
         "vary": dict(zip(keys, map(list, vary.values()), strict=True)),
         "device": device,
     }
     table = table[[*table.columns.drop("note"), "note"]]
-    return Result("sweep", design, settings, {"sweep": table}, notes, inputs=design.inputs)
+    return Result(
+        "sweep", design, settings, [Sweep(table, keys, len(grid), resumed)], design.inputs
+    )
 
 
 def _run_points(points: list[Point], device: str, jobs: int) -> list[Rows]:
-    trials = held_out_trials(points[0].design)
+    """Points that share their displays. Their observers answer together, and are analyzed apart."""
     observers = [observer for point in points for observer in point.observers]
+    if not observers:
+        return [point.refusals for point in points]
+    task = task_of(points[0].design)
     prepare(observers, device, jobs)
-    answered = iter(answer(observers, trials))
-    rows = [list(point.refusals) for point in points]
-    for point, own in zip(points, rows, strict=True):
-        for observer in point.observers:
-            tables = analyze_answers(point.design, trials, {observer.name: next(answered)})
-            row = tables["summary" if point.design.ensemble else "shifts"].to_dict("records")[0]
-            notes = filter(None, [row.get("note"), *observer_notes([observer])])
-            own.append(row | {"note": "; ".join(notes)})
-    return rows
+    session = Session.of(task, observers, task.with_more(task.held_out_trials()))
+    rows = (_row(replace(session, recordings=[own])) for own in session.recordings)
+    return [point.refusals + [next(rows) for _ in point.observers] for point in points]
+
+
+def _row(session: Session) -> dict[str, Any]:
+    sections, training = session.analyze(), session.recordings[0].observer.training
+    row = next(own.overview for own in sections if own.overview is not None).to_dict("records")[0]
+    counts = {REPEATS_TRAINING: int((~session.tested).sum())}
+    counts |= {f"{scope}: {why}": n for own in sections for (scope, why), n in own.unused.items()}
+    notes = [row.get("note"), *(f"{n} left out ({why})" for why, n in counts.items() if n)]
+    if training and training.inseparable:
+        notes.append(f"{training.inseparable} of {training.sets} training sets are not separable")
+    return row | {"note": "; ".join(filter(None, notes))}
 
 
 def _restore(file: Path) -> Rows | None:

@@ -85,7 +85,8 @@ class Extractor:
         return self._engine if subset in NESTED_SUBSETS else replace(self._engine, subset=subset)
 
     def _extract(self, trials: Trials, engine: Engine) -> Features:
-        rows = task_of(self.design).panels(trials)
+        task = task_of(self.design)
+        rows = task.panels(trials)
         distinct = {panel: i for i, panel in enumerate(dict.fromkeys(p for r in rows for p in r))}
         index = np.array([[distinct[panel] for panel in row] for row in rows])
         statistics, digests = self._measure(Pixels(self.design), list(distinct), engine)
@@ -99,7 +100,7 @@ class Extractor:
         largest = np.zeros(groups.max() + 1)
         np.fmax.at(largest, groups, np.maximum(statistics.max((0, 1)), -statistics.min((0, 1))))
         round_off = np.broadcast_to(ROUND_OFF * largest[groups], values.shape[1:])
-        identities = [frozenset(digests[i] for i in row) for row in index]
+        identities = [frozenset(digests[i] for i in row) for row in index[:, : task.ensembles]]
         return Features(values, families, round_off, index.shape[1] == 2, trials.level, identities)
 
     def _measure(

@@ -1,7 +1,20 @@
-"""An observer and a person's choices to parameters, a likelihood, and its cross-validation."""
+"""An observer and a person's responses to parameters, a likelihood, and its cross-validation."""
 
-from .decision_noise import Candidates, fit_decision_noise, noisy_probability
+from .api import fit_observer
+from .choice import ChoiceModel
+from .evidence import Evidence
 from .fit import Fit
-from .parameters import fit_observer
+from .fitter import Fitter
+from .recording import Recording, record
+from .response_model import ResponseModel
 
-__all__ = ["Candidates", "Fit", "fit_decision_noise", "fit_observer", "noisy_probability"]
+__all__ = [
+    "ChoiceModel",
+    "Evidence",
+    "Fit",
+    "Fitter",
+    "Recording",
+    "ResponseModel",
+    "fit_observer",
+    "record",
+]

@@ -1,7 +1,7 @@
 """Trials to a decision value and a choice probability for each. One file a family."""
 
-from .answering import answer, in_blocks, prepare
-from .base import Answers, Observer
+from .answering import in_blocks, prepare
+from .base import Answers, Observer, Training
 from .efficient import EfficientObserver, StandardBayesObserver
 from .fingerprint import fingerprint
 from .item_rules import (
@@ -11,7 +11,7 @@ from .item_rules import (
     TotalAreaObserver,
     TrueMeanObserver,
 )
-from .parameter import Parameter
+from .parameter import Parameter, Simpler
 from .registry import (
     OBSERVERS,
     Observers,
@@ -34,13 +34,14 @@ __all__ = [
     "Observers",
     "Parameter",
     "RobustLossObserver",
+    "Simpler",
     "StandardBayesObserver",
     "SubsampleObserver",
     "SummaryObserver",
     "TextureObserver",
     "TotalAreaObserver",
+    "Training",
     "TrueMeanObserver",
-    "answer",
     "check_parameters",
     "chosen_observers",
     "fingerprint",

@@ -3,12 +3,10 @@
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-import numpy as np
-
 from ..design import Trials
 from ..features import Extractor
 from ..progress import track
-from .base import Answers, Observer
+from .base import Observer
 
 R = TypeVar("R")
 BLOCK = 1024
@@ -23,12 +21,6 @@ def prepare(observers: Sequence[Observer], device: str = "cpu", jobs: int | None
             observer.share(extractor)
         for observer in observers:
             observer.prepare()
-
-
-def answer(observers: Sequence[Observer], trials: Trials) -> list[Answers]:
-    """Each observer's answers."""
-    parts = in_blocks(lambda block: [observer.respond(block) for observer in observers], trials)
-    return [Answers(*np.concatenate(own, axis=1)) for own in zip(*parts, strict=True)]
 
 
 def in_blocks(work: Callable[[Trials], R], trials: Trials) -> list[R]:

@@ -11,7 +11,7 @@ from ..design import Design, Trials
 from ..errors import InputError, NotApplicableError, unknown
 from ..features import Extractor
 from ..tasks import AgainstBoundary, task_of
-from .parameter import Parameter
+from .parameter import Parameter, Simpler
 
 TIE = 1e-6
 
@@ -53,6 +53,8 @@ class Observer(ABC):
     """The keys of a design's [parameters] table that the class can use."""
     needs_training: ClassVar[bool] = False
     sees_pixels: ClassVar[bool] = False
+    simpler: ClassVar[Simpler | None] = None
+    """A simpler observer that it contains, against which it is tested."""
     training: Training | None = None
     _arguments: tuple[tuple[Any, ...], dict[str, Any]]
 
@@ -103,6 +105,14 @@ class Observer(ABC):
         """The probability of left, first or above on each trial."""
         return self.respond(trials).probability
 
+    def has_noise(self, answers: Answers) -> bool:
+        """Whether its probabilities are fitted as they are. If not, fits add decision noise."""
+        return not answers.noiseless
+
+    def derived(self, parameters: dict[str, float]) -> dict[str, float]:
+        """Other ways to state fitted parameters, to be reported beside them."""
+        return {}
+
     def decision_samples(self, trials: Trials) -> np.ndarray:
         """Equally likely decision values (trials, samples): one, unless the observer is random."""
         return self.respond(trials).decision_value[:, None]
@@ -111,9 +121,9 @@ class Observer(ABC):
         """Decision values (trials, n) that stray as far as chance in its training would."""
         return None
 
-    def has_learned(self, trials: Trials) -> np.ndarray:
-        """Which trials repeat one that it was trained on."""
-        return np.zeros(len(trials), bool)
+    def repeats(self, trials: Trials) -> np.ndarray:
+        """1 for a trial that it was trained on, ½ if it saw only some of the images, else 0."""
+        return np.zeros(len(trials))
 
     def with_parameters(self, **parameters: float) -> Self:
         other = copy.copy(self)

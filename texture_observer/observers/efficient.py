@@ -1,15 +1,16 @@
 """Ni & Stocker's Bayesian observer with efficient coding. Equation numbers are the paper's."""
 
 from functools import cached_property
+from typing import ClassVar
 
 import numpy as np
-from scipy.special import ndtri
+from scipy.special import i0e, i1e, ndtri
 
 from ..design import Trials
 from .base import Answers, BoundaryObserver
 from .choice_integral import QUANTILES, integrate_choices
 from .interpolation import lookup
-from .parameter import Parameter
+from .parameter import Parameter, Simpler
 
 STIMULI = 721
 MEASUREMENTS = 257
@@ -25,12 +26,22 @@ class EfficientObserver(BoundaryObserver):
 
     name = "efficient"
     parameter_names = ("kappa", "sigma", "beta")
+    simpler: ClassVar[Simpler | None] = Simpler("standard-bayes", "beta", 0)
 
     @property
     def free_parameters(self) -> dict[str, Parameter]:
         if self.ensemble.period:
             return {"kappa": Parameter(3, 0.02, 200), "beta": Parameter(0.5, 0, 1, "fraction")}
         return {"sigma": Parameter(0.2, 0.01, 5), "beta": Parameter(0.5, 0, 1, "fraction")}
+
+    def has_noise(self, answers: Answers) -> bool:
+        return True
+
+    def derived(self, parameters: dict[str, float]) -> dict[str, float]:
+        """κ as a circular SD in radians, as in the paper's Figure 5C."""
+        if not (kappa := parameters.get("kappa")):
+            return {}
+        return {"circular_sd": float(np.sqrt(-2 * np.log(i1e(kappa) / i0e(kappa))))}
 
     @cached_property
     def stimuli(self) -> np.ndarray:
@@ -109,6 +120,7 @@ class StandardBayesObserver(EfficientObserver):
     """The same inference with a uniform encoding: the efficient observer at beta = 0."""
 
     name = "standard-bayes"
+    simpler = None
 
     @property
     def free_parameters(self) -> dict[str, Parameter]:

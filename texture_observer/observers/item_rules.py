@@ -72,6 +72,10 @@ class SubsampleObserver(LargestItemsObserver):
 
     name = "subsample"
 
+    def has_noise(self, answers: Answers) -> bool:
+        """With all the items it has none, so it gets decision noise as `true-mean` does."""
+        return False
+
     def respond(self, trials: Trials) -> Answers:
         blocks = (trials[start : start + 512] for start in range(0, len(trials), 512))
         means = [np.mean(Answers.by_sign(self.decision_samples(block)), axis=2) for block in blocks]

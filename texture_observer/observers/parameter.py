@@ -1,6 +1,8 @@
-"""An observer's free parameters."""
+"""Free parameters, and the scales on which they are fitted."""
 
 from typing import NamedTuple
+
+import numpy as np
 
 from ..errors import InputError
 
@@ -12,14 +14,30 @@ class Parameter(NamedTuple):
     low: float
     high: float
     kind: str = "log"
-    """'log' for any positive value, 'fraction' for 0 to 1, or 'count' for a whole number."""
+    """'log' for any positive value, 'fraction' for 0 to 1, 'linear' for either sign, or 'count'."""
 
     def check(self, name: str, value: float) -> float:
         valid, wanted = {
             "log": (1e-9 <= value <= 1e9, "from 1e-9 to 1e9"),
             "fraction": (0 <= value <= 1, "from 0 to 1"),
+            "linear": (abs(value) <= 1e9, "from −1e9 to 1e9"),
             "count": (value >= 1 and value % 1 == 0, "a whole number from 1"),
         }[self.kind]
         if not valid:
             raise InputError(f"{name} must be {wanted}, not {value:g}.")
         return value
+
+    def to_fitted(self, value: float) -> float:
+        """The value on the scale where it is fitted."""
+        return float(np.log(value) if self.kind == "log" else value)
+
+    def from_fitted(self, fitted: float) -> float:
+        return float(np.clip(np.exp(fitted) if self.kind == "log" else fitted, self.low, self.high))
+
+
+class Simpler(NamedTuple):
+    """The observer that another becomes when one of its parameters has this value."""
+
+    name: str
+    parameter: str
+    value: float

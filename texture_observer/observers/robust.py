@@ -8,7 +8,7 @@ from scipy.special import expit, softmax
 from ..design import Trials
 from .base import Answers, BoundaryObserver
 from .interpolation import histograms
-from .parameter import Parameter
+from .parameter import Parameter, Simpler
 
 GRID = 181
 GAIN = Parameter(10, 0.1, 1000)
@@ -20,6 +20,9 @@ class LateNoiseObserver(BoundaryObserver):
     @abstractmethod
     def estimate(self, offsets: np.ndarray) -> np.ndarray: ...
 
+    def has_noise(self, answers: Answers) -> bool:
+        return True
+
     def respond(self, trials: Trials) -> Answers:
         decision = self.parameters["gain"] * self.estimate(self.offsets(trials))
         return Answers(decision, expit(decision))
@@ -30,6 +33,7 @@ class CompressiveObserver(LateNoiseObserver):
 
     name = "compressive"
     parameter_names = ("gain", "exponent")
+    simpler = Simpler("plain averaging", "exponent", 1)
 
     @property
     def free_parameters(self) -> dict[str, Parameter]:

@@ -103,10 +103,13 @@ class TextureObserver(Observer):
         self.prepare()
         return self._decisions(trials, self._readouts[1:])
 
-    def has_learned(self, trials: Trials) -> np.ndarray:
+    def repeats(self, trials: Trials) -> np.ndarray:
         self.prepare()
-        identities = self.extractor.features(trials, self.subset).identities
-        return np.array([trial in self._learned for trial in identities])
+        shown, seen = (
+            self.extractor.features(trials, self.subset).identities,
+            set().union(*self._learned),
+        )
+        return np.array([1 if own in self._learned else 0.5 * bool(own & seen) for own in shown])
 
     def _decisions(self, trials: Trials, readouts: list[Readout]) -> np.ndarray:
         """(trials, readouts). Each trial is summed apart, so that its neighbors can't affect it."""

@@ -1,14 +1,16 @@
 """Results to figures, tables and HTML. No number is computed here."""
 
+from .document import conclusions, notes, summary_tables
 from .output import write_result
 from .statistics_files import check_statistics_path, write_statistics
 from .stimuli import write_stimuli
-from .summary import summary_tables
 from .synthesis_file import check_image_path, write_synthesis
 
 __all__ = [
     "check_image_path",
     "check_statistics_path",
+    "conclusions",
+    "notes",
     "summary_tables",
     "write_result",
     "write_statistics",

@@ -8,6 +8,7 @@ from typing import Any
 
 from ..experiments import Result
 from ..files import staged_folder, write_table
+from .document import write_report
 
 FORMAT = 1
 MANIFEST = "result.json"
@@ -15,8 +16,6 @@ MANIFEST = "result.json"
 
 def write_result(result: Result, folder: str | Path) -> Path:
     """Write the tables as CSV, the figures as PDF and PNG, and report.html. Returns its path."""
-    from .pages import write_report
-
     folder = Path(folder)
     with result_folder(folder, result.provenance | {"notes": result.notes}, result.inputs) as stage:
         for name, table in result.tables.items():

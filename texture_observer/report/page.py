@@ -2,6 +2,7 @@
 
 import base64
 import io
+import re
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +10,8 @@ import pandas as pd
 from jinja2 import Environment, PackageLoader
 from matplotlib.figure import Figure
 
-from .summary import formatted
+from ..analysis.section import Condition, label
+from .formatting import formatted, named
 
 MOST_ROWS = 500
 
@@ -18,14 +20,18 @@ class Page:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.blocks: list[dict[str, Any]] = []
+        self._conditions: dict[Condition, int] = {}
 
     def heading(self, text: str) -> None:
         self.blocks.append({"kind": "heading", "text": text})
 
     def text(self, text: str) -> None:
-        self.blocks.append({"kind": "text", "text": text})
+        if text:
+            self.blocks.append({"kind": "text", "text": text})
 
     def table(self, table: pd.DataFrame, caption: str, folded: bool = False) -> None:
+        if not len(table):
+            return
         if len(table) > MOST_ROWS:
             caption += f" (the first {MOST_ROWS} of {len(table)} rows; the CSV file has all)"
         text = formatted(table.head(MOST_ROWS))
@@ -34,8 +40,13 @@ class Page:
         cells = {"columns": columns, "numeric": numeric, "rows": text.to_numpy().tolist()}
         self.blocks.append({"kind": "table", "text": caption, "folded": folded, **cells})
 
-    def figure(self, figure: Figure, name: str, caption: str) -> None:
+    def figure(self, figure: Figure, name: str, caption: str, condition: Condition = ()) -> None:
         """Embed the figure as SVG, and save it as PDF and PNG too."""
+        if condition:
+            figure.suptitle(named(condition), weight="bold")
+            figure.set_figheight(figure.get_figheight() + 0.2)
+            number = self._conditions.setdefault(condition, len(self._conditions) + 1)
+            name += f"_{number}_" + re.sub(r"[^A-Za-z0-9-]+", "_", label(condition))[:40]
         stem, svg = self.folder / "figures" / name, io.BytesIO()
         stem.parent.mkdir(exist_ok=True)
         if engine := figure.get_layout_engine():  # once, where each format would do it again

@@ -15,6 +15,9 @@ from .choices import choice_column, read_choices
 from .mapping import Mapping
 from .responses import Responses
 
+CONDITION = " condition"
+"""Among the labels until all files are read: any column of that name, to see if it is pooled."""
+
 
 class FileReader:
     def __init__(
@@ -26,10 +29,12 @@ class FileReader:
         self.judged = task.judged if task else None
         self.shown: Trials | None = None
         self.shown_columns: Columns | None = None
+        self.shown_table: Table | None = None
         if isinstance(task, OwnImages):
             self.shown, self.shown_columns = task.trials(), task.columns
+            self.shown_table = task.table
         elif shown:
-            table = read_table(shown)
+            self.shown_table = table = read_table(shown)
             self.shown_columns = columns_of(table)
             if not self.shown_columns or not len(table):
                 raise InputError(f"{shown}: not a trials.csv. Give the one that 'stimuli' wrote.")
@@ -60,24 +65,24 @@ class FileReader:
             "ignored key": np.isin(keys, [code(key) for key in mapping.keys.get("ignore", [])]),
             "stimulus values missing": np.broadcast_to(columns.gaps(filled), len(table)),
         }
-        kept, counts = np.ones(len(table), bool), dict(raw.skipped)
+        kept, reason_of = np.ones(len(table), bool), np.full(len(table), "", object)
         for reason, rows in reasons.items():
-            counts[reason] = int((kept & rows).sum())
+            reason_of[kept & rows] = reason
             kept &= ~rows
-        counts = {reason: rows for reason, rows in counts.items() if rows}
+        left_out = self._left_out(table.select(~kept), reason_of[~kept])
         if not kept.any():
-            found = ", ".join(f"{reason}: {rows}" for reason, rows in counts.items()) or "no rows"
+            counts = left_out.groupby("reason", sort=False).rows.sum().items()
+            found = ", ".join(f"{reason}: {rows}" for reason, rows in counts) or "no rows"
             raise InputError(
                 f"{path}: no trials are left ({found}). Check the file and the mapping."
             )
         table = table.select(kept)
         labels = {"participant": self._participants(table, default_name)}
-        labels |= {name: table.text(name).to_numpy() for name in self.by}
-        left_out = pd.DataFrame(
-            {"file": str(path), "reason": list(counts), "rows": list(counts.values())}
-        )
+        labels |= {name: self._labels(table, name) for name in self.by}
+        if "condition" in table:
+            labels[CONDITION] = table.codes("condition")
         trials = (
-            self._trials(table, columns) if self.shown is None else self._joined(table, self.shown)
+            self._trials(table, columns) if self.shown is None else self.shown[self._joined(table)]
         )
         if "condition" in mapping.columns | mapping.constants:
             trials = replace(trials, conditions=table.text("condition").to_numpy())
@@ -91,10 +96,29 @@ class FileReader:
             trials = replace(trials, training=table.flags("training"))
         return trials
 
-    def _joined(self, table: Table, shown: Trials) -> Trials:
-        rows = pd.Index(shown.table.trial.map(code)).get_indexer(table.codes("trial"))
+    def _joined(self, table: Table) -> np.ndarray:
+        """Each row's place among the shown trials."""
+        assert self.shown is not None and self.shown.ids is not None
+        rows = pd.Index(map(code, self.shown.ids)).get_indexer(table.codes("trial"))
         table.require(rows >= 0, "trial", "is not a trial of the table that it is joined to.")
-        return shown[rows]
+        return rows
+
+    def _labels(self, table: Table, name: str) -> np.ndarray:
+        """A column of conditions: the file's own, or else that of the table it is joined to."""
+        if name not in table and self.shown_table and name in self.shown_table:
+            return self.shown_table.text(name).to_numpy()[self._joined(table)]
+        return table.text(name).to_numpy()
+
+    def _left_out(self, dropped: Table, reasons: np.ndarray) -> pd.DataFrame:
+        """The rows that were left out, counted by condition and reason."""
+        by = [name for name in self.by if name not in ("file", "reason", "rows")]
+        labels = {name: dropped.text(name).to_numpy() if name in dropped else "" for name in by}
+        rows = pd.DataFrame({**labels, "file": str(dropped.path), "reason": reasons})
+        counted = rows.groupby(list(rows), sort=False).size().reset_index(name="rows")
+        skipped = [[*([""] * len(by)), str(dropped.path), *own] for own in dropped.skipped.items()]
+        return pd.DataFrame(
+            [*skipped, *counted.to_numpy().tolist()], columns=counted.columns
+        ).astype({"rows": int})
 
     def _participants(self, table: Table, default_name: str) -> np.ndarray:
         if "participant" not in table or (table.text("participant") == "").all():

@@ -10,9 +10,9 @@ import pandas as pd
 from .. import limits
 from ..design import Design, Trials
 from ..errors import InputError
-from ..files import TABLE_SUFFIXES
+from ..files import TABLE_SUFFIXES, code, column_key
 from ..progress import track
-from .file_reader import FileReader
+from .file_reader import CONDITION, FileReader
 from .mapping import Mapping
 from .responses import Responses
 
@@ -30,6 +30,9 @@ def read_responses(
     `trials` is the trials.csv to which files that give only a trial id are joined. Without a
     `mapping`, files that lack the standard columns are read with the `design`'s.
     """
+    by = list({column_key(name): name for name in ([by] if isinstance(by, str) else by)}.values())
+    if "participant" in map(column_key, by):
+        raise InputError("--by participant: each person is already analyzed apart. Leave it out.")
     reader = FileReader(mapping, design, Path(trials) if trials else None, by)
     files = _find([paths] if isinstance(paths, str | Path) else paths, reader.shown_path)
     stems = Counter(file.stem for file in files)
@@ -48,6 +51,14 @@ def read_responses(
         )
     labels = pd.concat([part.labels for part in parts], ignore_index=True)
     spelling = labels.participant.groupby(labels.participant.str.casefold()).transform("first")
+    conditions = (
+        labels.pop(CONDITION).fillna("") if CONDITION in labels else pd.Series("", labels.index)
+    )
+    labels = labels.assign(**{name: _one_spelling(labels[name]) for name in by})
+    split = conditions.groupby([labels[name] for name in by] or np.zeros(len(labels)))
+    limits.check(
+        split.ngroups, limits.CONDITIONS, "conditions", "Split by a column with fewer values."
+    )
     return Responses(
         Trials.concatenate([part.trials for part in parts]),
         np.concatenate([part.choices for part in parts]),
@@ -55,7 +66,14 @@ def read_responses(
         pd.concat([part.left_out for part in parts], ignore_index=True),
         files + ([reader.shown_path] if reader.shown_path else []),
         parts[0].columns,
+        split.nunique().max(),
     )
+
+
+def _one_spelling(labels: pd.Series) -> pd.Series:
+    """'Short' and 'short' are one condition, as are 2 and 2.0. 'None' may be one's name."""
+    keys = {label: code(label) or label.casefold() for label in labels.unique()}
+    return labels.groupby(labels.map(keys)).transform("first").replace("", "(empty)")
 
 
 def _find(paths: Iterable[str | Path], skipped: Path | None) -> list[Path]:

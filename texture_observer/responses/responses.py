@@ -1,5 +1,6 @@
 """Trials, each with a participant and a choice."""
 
+import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
@@ -7,8 +8,11 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
+from ..analysis import Condition
 from ..design import Trials
 from ..tasks import Columns
+
+NUMBER = re.compile(r"(?:(?<![\w])-)?\d+(?:\.\d+)?")
 
 
 @dataclass(frozen=True)
@@ -22,12 +26,35 @@ class Responses:
     """`file`, `reason`, and the number of `rows`."""
     files: list[Path]
     columns: Columns
+    pooled_conditions: int = 0
+    """How many values a column named `condition` has, if the data are not split by it."""
 
     def __getitem__(self, rows: np.ndarray) -> Self:
         labels = self.labels.iloc[rows].reset_index(drop=True)
         return replace(self, trials=self.trials[rows], choices=self.choices[rows], labels=labels)
 
+    @property
+    def by(self) -> list[str]:
+        return list(self.labels.columns[1:])
+
     def people(self) -> dict[str, np.ndarray]:
         """Each participant's rows, in order of appearance."""
         rows = self.labels.groupby("participant").indices
         return {name: rows[name] for name in self.labels.participant.unique()}
+
+    def conditions(self) -> dict[Condition, np.ndarray]:
+        """Each condition's rows. Without `by`, all are of one."""
+        if not self.by:
+            return {(): np.arange(len(self.choices))}
+        ordered = {
+            name: pd.Categorical(self.labels[name], _in_order(self.labels[name]))
+            for name in self.by
+        }
+        groups = pd.DataFrame(ordered).groupby(self.by, observed=True)
+        return {tuple(zip(self.by, key, strict=True)): own.index.to_numpy() for key, own in groups}
+
+
+def _in_order(labels: pd.Series) -> list[str]:
+    """By their numbers if all have some, as '-900..-450' has, and otherwise as they first occur."""
+    numbers = {label: [float(n) for n in NUMBER.findall(label)] for label in labels.unique()}
+    return sorted(numbers, key=numbers.__getitem__) if all(numbers.values()) else list(numbers)

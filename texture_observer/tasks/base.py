@@ -9,6 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from .. import limits
+from ..analysis import Analysis, CurveAnalysis, Section, ShiftAnalysis
+from ..analysis.weights import check_link
 from ..design import Design, Trials, item_rows
 from ..errors import InputError
 from .columns import Columns
@@ -61,6 +63,11 @@ class Task(ABC):
     def evidence(self, summaries: np.ndarray) -> np.ndarray:
         """Evidence for left, first or above, from summaries (trials, ensembles, …)."""
 
+    def analyses(self, link: str = "logistic") -> list[Analysis]:
+        """Those that apply. `link` is that of any regression on the items."""
+        check_link(link)
+        return [ShiftAnalysis(), CurveAnalysis()]
+
     @property
     def quantity(self) -> str | None:
         """What an item's value is, such as its size, if that is known."""
@@ -74,23 +81,30 @@ class Task(ABC):
         sets = self.design.training.sets if self.repeatable else 1
         return [self.training_trials(repeat) for repeat in range(sets)]
 
-    def tested_trials(self) -> tuple[Trials, int]:
-        """The experiment's held-out trials, then more like them up to `testing.displays`.
-
-        Also gives the number that are the experiment's own.
-        """
+    def held_out_trials(self) -> Trials:
         trials = self.trials()
-        own = trials[~trials.training]
-        if not len(own):
+        if trials.training.all():
             raise InputError(f"{self.design.name}: every trial is a training trial. Add levels.")
-        repeats = math.ceil(self.design.testing.displays / len(own)) if self.repeatable else 1
-        parts = [own]
+        return trials[~trials.training]
+
+    def with_more(self, held_out: Trials) -> Trials:
+        """These trials, and then fresh repeats of them until there are `testing.displays`."""
+        repeats = math.ceil(self.design.testing.displays / len(held_out)) if self.repeatable else 1
+        parts = [held_out]
         for repeat in range(1, repeats):
-            more = self.trials(repeat)[~trials.training]
+            more = self.trials(repeat)
             assert more.values is not None and more.draws is not None
-            limits.check_items(repeats * len(own), more.values[0].size, " to test")
-            parts.append(replace(more, draws=more.draws + repeat * len(trials)))
-        return Trials.concatenate(parts), len(own)
+            limits.check_items(repeats * len(held_out), more.values[0].size, " to test")
+            parts.append(replace(more, draws=more.draws + repeat * len(more))[~more.training])
+        return Trials.concatenate(parts)
+
+    def recognize(self, trials: Trials) -> tuple[Trials, list[Section]]:
+        """People's trials, checked against the design and given what analyses need; and remarks."""
+        return trials, []
+
+    def matching(self, described: Trials) -> Trials:
+        """A fresh display for each trial whose items are not known."""
+        raise InputError(f"{self.design.name} needs the value of each item, which the files lack.")
 
     def values(self, trials: Trials) -> np.ndarray:
         """The items (trials, ensembles, items), on a scale where they can be averaged."""

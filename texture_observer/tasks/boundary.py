@@ -1,13 +1,28 @@
 """Is the mean of one ensemble above or below a boundary?"""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from ..analysis import Analysis, CurveAnalysis, Section, WeightAnalysis
 from ..design import Design, Trials, place
 from ..design.distributions import EXPERIMENT, TRAINING, NormalMixture, standardized
+from ..errors import InputError
 from .base import Panel, Task
 from .boundary_columns import ONE_ENSEMBLE, OneEnsembleColumns
+
+MOST_CONDITIONS = 64
+"""A column with more values than this holds each trial's own mean or SD, not a generating one."""
+
+
+@dataclass(frozen=True, eq=False)
+class Recognized(Section):
+    """How people's trials differ from the design's."""
+
+    trials: int
+    other_counts: int
+    """The trials that don't have the design's number of items."""
+    means_inferred: bool
 
 
 class AgainstBoundary(Task):
@@ -19,6 +34,9 @@ class AgainstBoundary(Task):
     @property
     def columns(self) -> OneEnsembleColumns:
         return ONE_ENSEMBLE
+
+    def analyses(self, link: str = "logistic") -> list[Analysis]:
+        return [CurveAnalysis(), WeightAnalysis(self.settings, link)]
 
     def offsets(self, trials: Trials) -> np.ndarray:
         """(trials, items): how far each value lies above the boundary."""
@@ -50,6 +68,39 @@ class AgainstBoundary(Task):
         neutral = replace(shown, values=at_boundary)
         return [[self._drawn(shown, i, 0), self._drawn(neutral, i, 0)] for i in range(len(trials))]
 
+    def recognize(self, trials: Trials) -> tuple[Trials, list[Section]]:
+        """Levels and SDs are the file's generating values, or else the likeliest condition's."""
+        offsets, (mean, sd, probability) = self.offsets(trials), self.settings.conditions
+        self._check_units(offsets)
+        chunks = np.array_split(offsets, 1 + offsets.size // 2**16)
+        scores = np.concatenate(
+            [np.nansum(np.log(self.settings.density(c)), axis=1) for c in chunks]
+        )
+        likeliest = (scores + np.log(probability)).argmax(axis=1)
+        means, sds = _generating(trials.means), _generating(trials.sds)
+        level = mean[likeliest] if means is None else self._levels(means)
+        spread = sd[likeliest] if sds is None else sds
+        other_counts = np.sum(np.isfinite(offsets).sum(axis=1) != self.settings.count)
+        remarks = Recognized(len(trials), int(other_counts), means is None)
+        return replace(trials, level=level, sds=spread[:, None]), [remarks]
+
+    def _levels(self, means: np.ndarray) -> np.ndarray:
+        """A file's means are in the items' units, unless their signs show them to be relative."""
+        relative = (
+            means.min() < 0 < means.max() and self.feature.low >= 0 and not self.settings.period
+        )
+        return means if relative else self.settings.offsets(means)
+
+    def _check_units(self, offsets: np.ndarray) -> None:
+        mean, sd, probability = self.settings.conditions
+        expected = np.sqrt(probability @ (mean**2 + sd**2) + np.var(self.settings.modes))
+        if not 0.2 < (found := np.sqrt(np.nanmean(offsets**2))) / expected < 2.5:
+            raise InputError(
+                f"the items lie about {found:.3g} from the boundary, and the design's about "
+                f"{expected:.3g}. Give them in the design's units (orientations as degrees from "
+                "the reference), and use a design with the experiment's means and SDs."
+            )
+
     def _draw(self, rng: np.random.Generator, shares: np.ndarray, total: int) -> Trials:
         """`total` trials, divided among the conditions in these shares."""
         mean, sd, _ = self.settings.conditions
@@ -72,3 +123,7 @@ class AgainstBoundary(Task):
         if not self.settings.standardize:
             return draw(n)
         return standardized(draw, n, source.mean, source.total_sd, self.feature)
+
+
+def _generating(column: np.ndarray | None) -> np.ndarray | None:
+    return None if column is None or len(np.unique(column)) > MOST_CONDITIONS else column[:, 0]

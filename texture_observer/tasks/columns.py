@@ -6,6 +6,7 @@ from typing import ClassVar
 import numpy as np
 import pandas as pd
 
+from ..analysis import Analysis
 from ..design import Trials
 from ..design.trials import stack_padded
 from ..files import Table
@@ -43,6 +44,10 @@ class Columns(ABC):
     def keys(self) -> dict[str, float]:
         """The answers that need no mapping."""
         return {self.answers[0]: 1, self.answers[1]: 0}
+
+    def analyses(self) -> list[Analysis]:
+        """Those that need no design."""
+        return []
 
     def gaps(self, filled: np.ndarray) -> np.ndarray:
         """The rows that lack a value, from which cells (columns, rows) are filled in."""

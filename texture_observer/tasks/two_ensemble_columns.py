@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from .. import limits
+from ..analysis import Analysis, CurveAnalysis, ShiftAnalysis
 from ..design import Trials
 from ..files import Table
 from .columns import ATTRIBUTES, Columns, as_lists, read_attributes, read_lists
@@ -48,6 +49,9 @@ class TwoEnsembleColumns(Columns):
             sds=sds,
             **read_attributes(table, self._names(""), values),
         )
+
+    def analyses(self) -> list[Analysis]:
+        return [ShiftAnalysis(), CurveAnalysis()]
 
     def conditions(self, trials: Trials) -> pd.DataFrame:
         first, second = self._names("")

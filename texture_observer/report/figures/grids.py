@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from .style import legend_below, panels, series_styles
@@ -19,7 +20,11 @@ def sweep_figure(sweep: pd.DataFrame, keys: list[str]) -> Figure:
     """A row for each point of the grid, and a panel for each measure."""
     points = sweep[keys].astype(str).agg(", ".join, axis=1)
     y, names = points.factorize()
-    measures = [name for name in MEASURES if name in sweep and sweep[name].notna().any()]
+    measures = [
+        name
+        for name in MEASURES
+        if name in sweep and (name == "shift" or sweep[name].notna().any())
+    ]
     measures = measures or ["accuracy"]
     sources = sweep.source.unique()
     height = 0.6 + min(len(names), MOST_POINTS) * (0.14 + 0.05 * len(sources))
@@ -30,7 +35,7 @@ def sweep_figure(sweep: pd.DataFrame, keys: list[str]) -> Figure:
             own = (sweep.source == source).to_numpy()
             ax.plot(sweep[measure][own], y[own] + offset, ls="", label=source, **style)
             if measure == "shift":
-                ax.hlines(y[own] + offset, sweep.low[own], sweep.high[own], style["color"], lw=0.8)
+                _intervals_and_bounds(ax, sweep[own], y[own] + offset, style["color"])
         if measure == "shift":
             ax.axvline(0, c="0.7", lw=0.6, zorder=0)
             ax.set_xlim(*np.clip(ax.get_xlim(), -2, 3))
@@ -42,6 +47,21 @@ def sweep_figure(sweep: pd.DataFrame, keys: list[str]) -> Figure:
     axes[0].set(ylabel="\n".join(keys), ylim=(len(names) - 0.5, -0.5))
     legend_below(figure, columns=4)
     return figure
+
+
+def _intervals_and_bounds(ax: Axes, rows: pd.DataFrame, y: np.ndarray, color: str) -> None:
+    """A shift beyond the tested levels is an open arrowhead at its bound."""
+    bound = (rows.method == "bound").to_numpy()
+    ax.hlines(y[~bound], rows.low[~bound], rows.high[~bound], color, lw=0.8)
+    for ends, marker in (rows.bracket_low, ">"), (rows.bracket_high, "<"):
+        ax.plot(
+            ends[bound].replace([-np.inf, np.inf], np.nan),
+            y[bound],
+            marker,
+            c=color,
+            mfc="none",
+            ms=5,
+        )
 
 
 def power_figure(power: pd.DataFrame) -> Figure:

@@ -8,11 +8,12 @@ from matplotlib.patches import Ellipse, Rectangle
 from PIL import Image
 from scipy.special import ndtr
 
-from ..analysis.regression import with_lapses
-from ..experiments import Display
+from ...analysis.regression import with_lapses
+from ...experiments.displays import Display
 from .style import COLORS, legend_below, panels, series_styles
 
 MOST_TYPES = 12
+MOST_PEOPLE = 12
 
 
 def displays_figure(displays: list[Display], regions: bool) -> Figure:
@@ -39,7 +40,11 @@ def displays_figure(displays: list[Display], regions: bool) -> Figure:
                     fill=False, edgecolor=COLORS[4], linewidth=2 if window == "none" else 0.9
                 )
                 ax.add_patch(outline).set_clip_path(frame)
-        ax.set(xlim=(0, shown.get_extent()[1]), ylim=(height, 0), title=display.title)
+        ax.set(
+            xlim=(0, shown.get_extent()[1]),
+            ylim=(height, 0),
+            title=", ".join(filter(None, [display.type, f"level {display.level:.3g}"])),
+        )
         ax.set_axis_off()
     return figure
 
@@ -48,7 +53,7 @@ def plot_curves(ax: Axes, curves: pd.DataFrame, proportions: pd.DataFrame, style
     """One source's curves. Steps have no fitted slope, and are drawn through their points."""
     for curve in curves[curves.type.isin(styles)].itertuples():
         points, style = proportions[proportions.type == curve.type], styles[curve.type]
-        fitted = np.isfinite(curve.threshold)
+        fitted = np.isfinite(curve.threshold + curve.pse)
         ax.plot(
             points.level,
             points.proportion,
@@ -66,7 +71,7 @@ def plot_curves(ax: Axes, curves: pd.DataFrame, proportions: pd.DataFrame, style
                 with_lapses(ndtr((x - curve.pse) / curve.threshold), curve.lapse),
                 c=style["color"],
             )
-        if low <= curve.pse <= high:
+        if np.isfinite(curve.pse):
             ax.plot(curve.pse, 0.5, "D", ms=6.5, mfc="white", mec=style["color"], mew=1.2, zorder=3)
     ax.axhline(0.5, c="0.85", lw=0.6, zorder=0)
     ax.axvline(0, c="0.85", lw=0.6, zorder=0)
@@ -87,39 +92,40 @@ def curves_figure(
     return figure
 
 
-def shifts_figure(shifts: pd.DataFrame, human_range: tuple[float, float] | None = None) -> Figure:
+def shifts_figure(shifts: pd.DataFrame, derived_human: float | None = None) -> Figure:
     """Observers and the group with their intervals. Many participants share one row."""
-    shifts = shifts[shifts["shift"].notna()]
-    is_person = shifts.get("kind", shifts.source * 0) == "participant"
-    crowd = shifts[is_person] if is_person.sum() > 12 else shifts[:0]
+    shifts = shifts[shifts["shift"].notna() | (shifts.method == "bound")]
+    kind = shifts.get("kind", pd.Series("observer", shifts.index))
+    crowd = shifts[(kind == "participant") & ((kind == "participant").sum() > MOST_PEOPLE)]
     rows = shifts.drop(crowd.index)
-    figure, (ax,) = panels(1, size=(5.6, 0.5 + 0.27 * (len(rows) + 2 * bool(len(crowd)))))
-    ends = np.r_[
-        0, rows[["shift", "low", "high"]].to_numpy().ravel(), crowd["shift"], human_range or ()
-    ]
-    low, high = np.clip(
-        [ends[np.isfinite(ends)].min(), ends[np.isfinite(ends)].max()], -2, 3
-    ) + np.array([-0.05, 0.05])
-    for y, row in enumerate(rows.itertuples()):
-        color = COLORS[0] if getattr(row, "kind", "observer") == "observer" else "black"
-        fit, reach = row.method == "fit", np.clip([row.low, row.high], low - 1, high + 1)
-        look: dict = (
-            {"lw": 1.2, "label": "95% interval"}
-            if fit
-            else {"lw": 6, "alpha": 0.3, "label": "bracket"}
-        )
-        ax.plot(reach, [y, y], c=color, solid_capstyle="butt", **look)
-        ax.plot(row.shift, y, "o", c=color, ms=5)
+    figure, (ax,) = panels(1, size=(5.6, 0.6 + 0.27 * (len(rows) + 2 * bool(len(crowd)))))
+    spans = rows[["shift", "low", "high", "bracket_low", "bracket_high"]].to_numpy(float)
+    ends = np.r_[0, spans.ravel(), crowd["shift"]]
+    ends = ends[np.isfinite(ends)]
+    left, right = np.clip([ends.min(), ends.max()], -2, 3) + np.array([-0.08, 0.08])
+    for y, (row, span) in enumerate(zip(rows.itertuples(), spans, strict=True)):
+        line: dict = {
+            "c": COLORS[0] if kind[row.Index] == "observer" else "black",
+            "solid_capstyle": "butt",
+        }
+        interval, bracket = np.clip(span[1:], left - 1, right + 1).reshape(2, 2)
+        if not np.isnan(interval).any():
+            ax.plot(interval, [y, y], label="95% interval", **line)
+        if not np.isnan(bracket).any():
+            ax.plot(
+                bracket, [y, y], lw=6, alpha=0.25, label="between tested levels, or beyond", **line
+            )
+        ax.plot(row.shift, y, "o", c=line["c"], ms=4)
     names = list(rows.source)
     if len(crowd):
-        beyond = (~crowd["shift"].between(low, high)).sum()
+        beyond = (~crowd["shift"].between(left, right)).sum()
         ax.plot(crowd["shift"], np.linspace(-1.7, -0.7, len(crowd)), "o", c="0.5", mfc="none", ms=3)
         names.append("participants" + (f"\n({beyond} off the axis)" if beyond else ""))
-    if human_range:
-        ax.axvspan(*human_range, color=COLORS[4], alpha=0.25, lw=0, label="human range (derived)")
+    if derived_human:
+        ax.axvline(derived_human, c=COLORS[4], ls="--", zorder=0, label="people (derived)")
     ax.axvline(0, c="0.7", lw=0.6, zorder=0)
     ax.set_yticks([*range(len(rows)), -1.2][: len(names)], names)
-    ax.set(xlim=(low, high), ylim=(len(rows) - 0.4, -2 if len(crowd) else -0.6))
+    ax.set(xlim=(left, right), ylim=(len(rows) - 0.4, -2 if len(crowd) else -0.6))
     ax.set_xlabel("Shift (log₂ units per doubling of the count)")
     legend_below(figure)
     return figure

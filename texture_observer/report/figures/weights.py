@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from ..experiments.people import GROUP
+from ...analysis import GROUP, Weights
 from .style import COLORS, legend_below, panels, series_styles
 
 X_LABELS = {"rank": "Item rank", "bin": "Value − boundary"}
@@ -104,11 +104,11 @@ def bimodal_figure(bimodal: pd.DataFrame, unimodal: pd.DataFrame) -> Figure:
     return figure
 
 
-def fitted_figure(tables: dict[str, pd.DataFrame], observers: list[str]) -> Figure:
+def fitted_figure(section: Weights, observers: list[str]) -> Figure:
     """A row for each observer, drawn over the people: means over people, with their SEM."""
     accuracy, weights, contrasts = (
-        tables[name][tables[name].participant == GROUP]
-        for name in ("accuracy", "weights", "contrasts")
+        table[table.participant == GROUP]
+        for table in (section.accuracy, section.weights, section.contrasts)
     )
     contrasts = contrasts[(contrasts.by == "rank") & contrasts.sd.notna()]
     columns = 4 if len(contrasts) else 3
@@ -140,22 +140,4 @@ def fitted_figure(tables: dict[str, pd.DataFrame], observers: list[str]) -> Figu
             row[3].plot(model.sd, model.contrast, c=COLORS[3])
             row[3].set(xlabel="SD", ylabel="Inlying − outlying")
     legend_below(figure)
-    return figure
-
-
-def parameters_figure(fits: pd.DataFrame, by: list[str]) -> Figure:
-    """The efficient observer's noise against β, for each person and condition."""
-    figure, (ax,) = panels(1, size=(4.4, 2.6))
-    circular = "circular_sd" in fits
-    groups = fits.groupby(by, sort=False) if by else [(("",), fits)]
-    for (key, own), style in zip(groups, series_styles(), strict=False):
-        noise = own["circular_sd" if circular else "sigma"]
-        ax.plot(own.beta, noise, ls="", ms=5, mfc="none", label=" " + ", ".join(key), **style)
-        ax.plot(own.beta.mean(), noise.mean(), "+", ms=12, mew=1.8, c=style["color"])
-    ax.set(
-        xlabel="β",
-        xlim=(-0.05, 1.05),
-        ylabel="Sensory noise " + ("(circular SD, radians)" if circular else "σ"),
-    )
-    legend_below(figure, ", ".join(by), 3)
     return figure

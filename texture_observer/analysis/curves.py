@@ -1,0 +1,57 @@
+"""A psychometric curve for each type of trial."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from ..design import Trials
+from .bounds import Located
+from .cells import RESOLUTION, Cells
+from .estimate import Estimate
+from .protocol import Analysis, Outcomes
+from .section import Section
+
+CURVE_TRIALS = 40
+CURVE_LEVELS = 3
+PLOTTED_LEVELS = 32
+
+
+@dataclass(frozen=True, eq=False)
+class Curves(Section):
+    curves: pd.DataFrame
+    proportions: pd.DataFrame
+    """The points behind the curves."""
+
+
+class CurveAnalysis(Analysis[Curves]):
+    def of(self, trials: Trials, outcomes: Outcomes) -> Curves:
+        types = trials.types().items()
+        return Curves.stack(
+            {name: _curve(trials.level[rows], outcomes[rows]) for name, rows in types}, "type"
+        )
+
+
+def _curve(level: np.ndarray, outcomes: Outcomes) -> Curves:
+    bins = PLOTTED_LEVELS if len(np.unique(level.round(2))) > PLOTTED_LEVELS else RESOLUTION
+    cells = Cells.count(level, 0 * level, outcomes.values, outcomes.weights, bins)
+    points = {
+        "level": cells.level,
+        "trials": np.bincount(cells.index),
+        "proportion": cells.mean(outcomes.values),
+    }
+    estimate = Estimate("none", notes=("too few trials or levels for a curve",))
+    if len(level) >= CURVE_TRIALS and len(cells.level) >= CURVE_LEVELS:
+        estimate = outcomes.fit(level)
+    pse = Located(estimate.pse, estimate.pse_bracket, estimate.method, estimate.notes)
+    pse = pse.within(level.min(), level.max())
+    row = {
+        "trials": len(level),
+        **pse.columns("pse", "pse_"),
+        **estimate.threshold.columns("threshold"),
+        **estimate.lapse.columns("lapse"),
+        "deviance": estimate.deviance,
+        "deviance_p": estimate.deviance_p,
+        "note": "; ".join(pse.notes),
+    }
+    return Curves(pd.DataFrame([row]), pd.DataFrame(points))

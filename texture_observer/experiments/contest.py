@@ -1,0 +1,86 @@
+"""Observers set against people's responses: the one place where they are fitted."""
+
+import operator
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property, partial
+
+import numpy as np
+
+from ..analysis import Outcomes
+from ..fitting import ChoiceModel, Evidence, Fit, Fitter, Recording, ResponseModel
+from ..parallel import map_processes
+from ..responses import Responses
+from .people import group_outcomes
+
+
+@dataclass(frozen=True)
+class Contest:
+    """One condition's responses, and the observers that compete to explain them."""
+
+    responses: Responses
+    stimulus: np.ndarray
+    """That of each response, in the recordings."""
+    recordings: list[Recording]
+    lapse: float | None
+    seed: int
+    jobs: int | None
+
+    def model(self, recording: Recording) -> ResponseModel:
+        return ChoiceModel(adds_noise=not recording.has_noise, lapse=self.lapse)
+
+    def outcomes(self, values: np.ndarray) -> Outcomes:
+        return group_outcomes(self.responses, values, self.lapse, self.seed)
+
+    @cached_property
+    def people(self) -> dict[str, np.ndarray]:
+        return self.responses.people()
+
+    @cached_property
+    def fits(self) -> dict[str, dict[str, Fit]]:
+        """By observer, and then by person."""
+        work = [
+            partial(self._fitter(recording, rows).fit, self.seed, recording.observer.simpler)
+            for recording in self.recordings
+            for rows in self.people.values()
+        ]
+        fits = iter(list(map_processes(operator.call, work, self.jobs, "Fitting observers")))
+        return {
+            own.observer.name: {name: next(fits) for name in self.people} for own in self.recordings
+        }
+
+    def fitted_outcomes(self, recording: Recording) -> Outcomes:
+        """The observer's probability on each trial, as fitted to the person who did it."""
+        probabilities = np.empty(len(self.stimulus))
+        for name, fit in self.fits[recording.observer.name].items():
+            probabilities[self.people[name]] = fit.probabilities
+        return self.outcomes(probabilities)
+
+    def pooled_outcomes(self, recording: Recording) -> Iterator[Outcomes]:
+        """The observer's probabilities with the group's noise, and then those of each variant."""
+        weights = self.outcomes(self.responses.choices).weights
+        fit = self._fitter(recording, slice(None), weights).best(setting=0)
+        for evidence in recording.evidence, *recording.variants(self.seed):
+            probabilities = self.model(recording).expected(evidence.fitted(fit), fit.values)
+            yield self.outcomes(probabilities[self.stimulus])
+
+    def score_deviations(self, recording: Recording) -> np.ndarray:
+        """How far each variant moves the mean log-likelihood of a person, at their fit."""
+        fits, model = self.fits[recording.observer.name], self.model(recording)
+
+        def score(evidence: Evidence, fit: Fit, rows: np.ndarray) -> float:
+            own = evidence[self.stimulus[rows]].fitted(fit)
+            return model.scores(own, fit.values, self.responses.choices[rows]).sum()
+
+        scores = [
+            np.mean([score(evidence, fits[name], rows) for name, rows in self.people.items()])
+            for evidence in recording.variants(self.seed)
+        ]
+        # Half the displays also fit a little worse than all of them, which is no chance.
+        return np.array(scores) - np.mean(scores) if scores else np.zeros(1)
+
+    def _fitter(
+        self, recording: Recording, rows: np.ndarray | slice, weights: np.ndarray | None = None
+    ) -> Fitter:
+        stimulus, choices = self.stimulus[rows], self.responses.choices[rows]
+        return Fitter(recording.evidence, self.model(recording), stimulus, choices, weights)

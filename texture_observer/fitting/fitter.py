@@ -1,0 +1,186 @@
+"""The one fitter: any observer's evidence, any response model, one person's trials."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from ..analysis import Interval
+from ..errors import InputError
+from ..observers import Simpler
+from .evidence import Evidence
+from .fit import Fit
+from .folds import folds
+from .likelihood import Likelihood
+from .profile import Z, profile_ends
+from .response_model import ResponseModel
+
+MOST_PARAMETERS = 4
+"""Of the observer's own. Each more makes a fit four times as slow."""
+FINENESS = (1, 2, 4)
+INTERPOLATION_ERROR = 0.25
+"""In log-likelihood, and as much again for each 2500 trials. Past it the lattice is refined."""
+CONTENDING = 2
+"""A maximum this far behind on a fold's training trials can't win there by being refitted."""
+BATCH_VALUES = 2**16
+NOT_CONVERGED = "the fit did not converge"
+
+
+class Peak(NamedTuple):
+    """A local maximum."""
+
+    likelihood: Likelihood
+    theta: np.ndarray
+    value: float
+    converged: bool
+
+
+class Fitter:
+    """Maximizes the likelihood of `responses`. `stimulus` indexes each one's evidence."""
+
+    def __init__(
+        self,
+        evidence: Evidence,
+        model: ResponseModel,
+        stimulus: np.ndarray,
+        responses: np.ndarray,
+        weights: np.ndarray | None = None,
+    ) -> None:
+        if len(evidence.continuous) > MOST_PARAMETERS:
+            raise InputError(
+                f"at most {MOST_PARAMETERS} of an observer's parameters can be fitted."
+            )
+        answers, answer = np.unique(responses, return_inverse=True)
+        self.cell, keys = pd.factorize(stimulus * len(answers) + answer)
+        self.counts = np.bincount(self.cell, weights).astype(float)
+        self.evidence, self.model = evidence[keys // len(answers)], model
+        self.responses = answers[keys % len(answers)]
+
+    def best(self, setting: int) -> Fit:
+        """The maximum alone, at one setting of the observer's counts."""
+        return self._refined([setting], lambda peaks: self._fit(peaks[0], {}, peaks[0].converged))
+
+    def fit(self, seed: int = 0, simpler: Simpler | None = None) -> Fit:
+        """The maximum with its intervals, its cross-validation, and the `simpler` observer's."""
+        settings = list(range(len(self.evidence.settings)))
+        return self._refined(settings, lambda peaks: self._full_fit(peaks, seed, simpler))
+
+    def _refined(self, settings: list[int], finish: Callable[[list[Peak]], Fit]) -> Fit:
+        """Finish a fit from its local maxima, on finer lattices until it converges."""
+        lattices = FINENESS if self.evidence.continuous else FINENESS[:1]
+        for fineness in lattices:
+            peaks = []
+            for setting in settings:
+                likelihood = Likelihood(
+                    self.evidence, setting, self.model, self.responses, fineness
+                )
+                peaks += self._peaks(likelihood, likelihood.starts(self.counts))
+            peaks.sort(key=lambda peak: -peak.value)
+            exact = peaks[0].likelihood.exact(peaks[0].theta)[0] @ self.counts
+            smooth = abs(exact - peaks[0].value) < INTERPOLATION_ERROR * (1 + len(self.cell) / 2500)
+            if smooth or fineness == lattices[-1]:
+                fit = finish(peaks)
+                if smooth and fit.converged:
+                    return fit
+        return replace(fit, converged=False, notes=(*fit.notes, NOT_CONVERGED))
+
+    def _full_fit(self, peaks: list[Peak], seed: int, simpler: Simpler | None) -> Fit:
+        # On a flat likelihood the last steps gain next to nothing, but may lead to a bound.
+        polished = peaks[0].likelihood.maximize(peaks[0].theta[None], self.counts, tolerance=1e-8)
+        best = peaks[0]._replace(theta=polished.parameters[0], value=polished.values[0])
+        peaks = [best, *peaks[1:]]
+        ends, likeliest = profile_ends(best.likelihood, best.theta, best.value, self.counts)
+        if (again := self._peaks(best.likelihood, likeliest[None])[0]).value > best.value + 0.01:
+            peaks, best = [again, *peaks], again
+            ends, _ = profile_ends(best.likelihood, best.theta, best.value, self.counts)
+        low, high = map(best.likelihood.values, ends)
+        intervals = {name: (low[name], high[name]) for name in low} | self._count_ends(peaks)
+        held_out, folds_converged = self._cross_validate(peaks, seed)
+        return replace(
+            self._fit(best, intervals, best.converged and folds_converged),
+            notes=tuple(self._notes(best, ends, intervals)),
+            cv_log_likelihood=held_out,
+            simpler_log_likelihood=self._restricted(peaks, simpler) if simpler else np.nan,
+        )
+
+    def _peaks(self, likelihood: Likelihood, starts: np.ndarray) -> list[Peak]:
+        """Those reached from the starts. Starts that end equally high count as one."""
+        maxima = zip(*likelihood.maximize(starts, self.counts), strict=True)
+        peaks = sorted((Peak(likelihood, *own) for own in maxima), key=lambda peak: -peak.value)
+        return [p for i, p in enumerate(peaks) if not i or peaks[i - 1].value - p.value > 0.01]
+
+    def _fit(self, peak: Peak, ends: dict[str, tuple[float, float]], converged: bool) -> Fit:
+        likelihood = peak.likelihood
+        scores, expected = likelihood.exact(peak.theta)
+        counts = self.evidence.settings[likelihood.setting]
+        values = counts | likelihood.values(peak.theta)
+        return Fit(
+            parameters={
+                name: Interval(value, *ends.get(name, ())) for name, value in values.items()
+            },
+            free_parameters=len(counts) + int(np.sum(likelihood.low < likelihood.high)),
+            setting=likelihood.setting,
+            log_likelihood=float(scores @ self.counts),
+            probabilities=expected[self.cell],
+            converged=bool(converged),
+        )
+
+    def _count_ends(self, peaks: list[Peak]) -> dict[str, tuple[float, float]]:
+        likely = (peak for peak in peaks if peak.value > peaks[0].value - Z**2 / 2)
+        settings = pd.DataFrame([self.evidence.settings[p.likelihood.setting] for p in likely])
+        return {name: (own.min(), own.max()) for name, own in settings.items()}
+
+    def _cross_validate(self, peaks: list[Peak], seed: int) -> tuple[float, bool]:
+        """Each fold refits every maximum that could win, and picks one by its training trials."""
+        starts = [
+            (peak.likelihood, peak.likelihood.maximize(peak.theta[None], self.counts, True))
+            for peak in peaks
+        ]
+        scores = np.array([own.terms(start.parameters).log_likelihood[0] for own, start in starts])
+        totals = np.array([start.values for _, start in starts])
+        size = peaks[0].likelihood.lattice(peaks[0].theta[None, : peaks[0].likelihood.own])[0].size
+        total, converged = 0.0, True
+        for held_out, scored in folds(self.cell, seed, max(1, BATCH_VALUES // size)):
+            before = totals - scores @ held_out.T  # (peaks, folds), on the training trials
+            trained, tested = np.full((2, *before.shape), -np.inf)
+            for i, (likelihood, start) in enumerate(starts):
+                rows = np.flatnonzero(before[i] > before.max(axis=0) - CONTENDING)
+                if len(rows):
+                    theta = start.parameters.repeat(len(rows), axis=0)
+                    fits = likelihood.maximize(theta, self.counts - held_out[rows], True)
+                    cells = likelihood.terms(fits.parameters).log_likelihood
+                    trained[i, rows], tested[i, rows] = (
+                        fits.values,
+                        (cells * scored[rows]).sum(axis=1),
+                    )
+                    converged &= bool(fits.converged.all())
+            total += np.take_along_axis(tested, trained.argmax(axis=0)[None], axis=0).sum()
+        return float(total), converged
+
+    def _restricted(self, peaks: list[Peak], simpler: Simpler) -> float:
+        """The highest log-likelihood with the simpler observer's value held."""
+        likelihood = peaks[0].likelihood
+        own = [peak.theta for peak in peaks if peak.likelihood is likelihood]
+        starts = np.vstack([*own, likelihood.starts(self.counts)])
+        index = np.full(len(starts), list(likelihood.parameters).index(simpler.parameter))
+        value = np.full(
+            len(starts), likelihood.parameters[simpler.parameter].to_fitted(simpler.value)
+        )
+        fits = likelihood.maximize(starts, self.counts, bounds=likelihood.holding(index, value))
+        return float(likelihood.exact(fits.parameters[fits.values.argmax()])[0] @ self.counts)
+
+    def _notes(
+        self, best: Peak, ends: np.ndarray, intervals: dict[str, tuple[float, float]]
+    ) -> Iterator[str]:
+        low, high = best.likelihood.low, best.likelihood.high
+        for i, name in enumerate(best.likelihood.parameters):
+            width = high[i] - low[i]
+            if width and ends[1, i] - ends[0, i] > 0.8 * width:
+                yield f"{name} is not identified"
+            if min(best.theta[i] - low[i], high[i] - best.theta[i]) < 1e-4 * width:
+                yield f"{name} is at its bound"
+        for name, tried in pd.DataFrame(self.evidence.settings).items():
+            if intervals[name] == (tried.min(), tried.max()):
+                yield f"{name} is not identified"

@@ -1,0 +1,121 @@
+"""The likelihood of one person's responses, as a function of every continuous parameter."""
+
+from itertools import product
+
+import numpy as np
+
+from ..analysis.maximize import Bounds, Maxima, maximize
+from .evidence import Evidence, Values
+from .lattice import Lattice
+from .response_model import Prior, ResponseModel, Terms
+
+LOG_STEP = 0.6
+LINEAR_STEPS = 6
+LOG_PRIOR_SD = 1.5
+"""Within folds, about the default of every parameter that is fitted on a log scale."""
+TOLERANCE = 1e-5
+SCANNED = (0.1, 0.35, 0.6, 0.85)
+"""The places in each parameter's range at which starting points are looked for."""
+
+
+class Likelihood:
+    """At one `setting` of the observer's counts. Parameters are rows, on their fitted scales.
+
+    Cells are given by their `responses`, with the evidence's stimuli in the same order.
+    """
+
+    def __init__(
+        self,
+        evidence: Evidence,
+        setting: int,
+        model: ResponseModel,
+        responses: np.ndarray,
+        fineness: int,
+    ) -> None:
+        self.evidence, self.setting, self.model, self.responses = (
+            evidence,
+            setting,
+            model,
+            responses,
+        )
+        self.parameters = evidence.continuous | model.parameters
+        self.own = own = len(evidence.continuous)
+        ranges = [(p.to_fitted(p.low), p.to_fitted(p.high)) for p in self.parameters.values()]
+        self.low, self.high = np.array(ranges).T
+        logged = np.array([p.kind == "log" for p in self.parameters.values()])
+        steps = np.where(logged, np.ceil((self.high - self.low) / LOG_STEP), 0)[:own]
+        steps = fineness * np.maximum(steps, LINEAR_STEPS).astype(int)
+        self.lattice = Lattice(self._exact_evidence, self.low[:own], self.high[:own], steps)
+        priors = [
+            model.priors.get(name)
+            or Prior(p.to_fitted(p.default), LOG_PRIOR_SD if p.kind == "log" else np.inf)
+            for name, p in self.parameters.items()
+        ]
+        self._prior_mean, self._prior_sd = np.array(priors).T
+
+    def values(self, theta: np.ndarray) -> Values:
+        """The first parameters, by name and on their own scales."""
+        pairs = zip(self.parameters.items(), theta, strict=False)
+        return {name: parameter.from_fitted(fitted) for (name, parameter), fitted in pairs}
+
+    def terms(self, theta: np.ndarray) -> Terms:
+        evidence, slopes = self.lattice(theta[:, : self.own])
+        return self.model.terms(evidence, slopes, theta[:, self.own :], self.responses)
+
+    def exact(self, theta: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Each cell's log-likelihood and expected response, without interpolation."""
+        evidence, values = self._exact_evidence(theta[: self.own]), self.values(theta)
+        return self.model.scores(evidence, values, self.responses), self.model.expected(
+            evidence, values
+        )
+
+    def starts(self, counts: np.ndarray) -> np.ndarray:
+        """For each of the model's starts, the best points of a coarse scan of the observer's."""
+        scanned = [np.rint(np.multiply(SCANNED, steps)).astype(int) for steps in self.lattice.steps]
+        nodes, starts = [np.array(node, int) for node in product(*scanned)], []
+        for start in {}, *self.model.starts:
+            free = self.model.parameters.items()
+            values = {name: min(max(start.get(name, p.default), p.low), p.high) for name, p in free}
+            nuisance = [p.to_fitted(values[name]) for name, p in free]
+            scores = [
+                self.model.scores(self.lattice.at(n), values, self.responses) @ counts
+                for n in nodes
+            ]
+            for best in np.argsort(scores)[::-1][: max(1, self.own)]:
+                starts.append(np.r_[self.lattice.point(nodes[best]), nuisance])
+        return np.array(starts)
+
+    def maximize(
+        self,
+        start: np.ndarray,
+        counts: np.ndarray,
+        with_prior: bool = False,
+        bounds: Bounds | None = None,
+        tolerance: float = TOLERANCE,
+    ) -> Maxima:
+        """From each row of `start`, with `counts` of each cell's trials: a row each, or one."""
+        counts = np.broadcast_to(counts, (len(start), len(self.responses)))
+        precision = with_prior / self._prior_sd**2
+
+        def objective(theta: np.ndarray, rows: np.ndarray) -> tuple[np.ndarray, ...]:
+            terms, n, away = self.terms(theta), counts[rows], theta - self._prior_mean
+            value = np.einsum("fc,fc->f", n, terms.log_likelihood) - away**2 @ precision / 2
+            gradient = (
+                np.einsum("fpc,fc->fp", terms.jacobian, n * terms.residual) - away * precision
+            )
+            return value, gradient, information(terms, n) + np.diag(precision)
+
+        return maximize(objective, start, bounds or (self.low, self.high), tolerance)
+
+    def holding(self, index: np.ndarray, value: np.ndarray) -> Bounds:
+        """Bounds that hold one parameter of each row at a value."""
+        held = np.arange(len(self.low)) == index[:, None]
+        return np.where(held, value[:, None], self.low), np.where(held, value[:, None], self.high)
+
+    def _exact_evidence(self, theta: np.ndarray) -> np.ndarray:
+        return self.evidence.at(self.setting, self.values(theta))
+
+
+def information(terms: Terms, counts: np.ndarray) -> np.ndarray:
+    """The Fisher information (fits, parameters, parameters)."""
+    return (terms.jacobian * (counts * terms.precision)[:, None]) @ terms.jacobian.mT

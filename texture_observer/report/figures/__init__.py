@@ -1,0 +1,1 @@
+"""Figures, each from the tables of one section."""

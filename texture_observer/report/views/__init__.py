@@ -1,0 +1,44 @@
+"""One view for each type of section. All the prose of a result is here."""
+
+from .accounting import LeftOutView, PooledView, RecognizedView, ScreeningView, ShownView
+from .base import View
+from .conditions import DifferencesView
+from .curves import CurvesView
+from .fits import FitsView
+from .grids import PowerView, SweepView
+from .observers import ExamplesView, ModelsView
+from .papers import (
+    AdaptationView,
+    ClaimsView,
+    DerivedHumanShiftView,
+    OtherVariancesView,
+    UnimodalView,
+)
+from .shifts import ShiftsView, ShiftTestsView
+from .weights import WeightsView
+
+VIEWS: list[type[View]] = [
+    DifferencesView,
+    ExamplesView,
+    ModelsView,
+    ShiftsView,
+    ShiftTestsView,
+    DerivedHumanShiftView,
+    FitsView,
+    CurvesView,
+    WeightsView,
+    UnimodalView,
+    AdaptationView,
+    OtherVariancesView,
+    SweepView,
+    PowerView,
+    ClaimsView,
+    ScreeningView,
+    PooledView,
+    RecognizedView,
+    ShownView,
+    LeftOutView,
+]
+"""In the order of the report."""
+
+__all__ = ["VIEWS", "View"]

@@ -1,0 +1,95 @@
+"""Who and what was left out, pooled or assumed."""
+
+from collections.abc import Iterator
+
+from ...experiments.accounting import EVERYTHING, LeftOut
+from ...experiments.people import Pooled
+from ...experiments.screening import Screening
+from ...experiments.stimuli_seen import Known, Shown
+from ...tasks.boundary import Recognized
+from ..page import Page
+from .base import Titled, View, where
+
+MOST_ROWS = 12
+
+
+class ScreeningView(View[Screening]):
+    shows = Screening
+
+    def notes(self) -> Iterator[str]:
+        for section in self.sections:
+            for name, reason, _ in section.unusable:
+                yield f"{where(section.condition)}{name} is left out: {reason}"
+
+
+class PooledView(View[Pooled]):
+    shows = Pooled
+
+    def notes(self) -> Iterator[str]:
+        yield (
+            f"The {self.sections[0].values} values of the column 'condition' are pooled. To "
+            "analyze them apart, add --by condition."
+        )
+
+
+class RecognizedView(View[Recognized]):
+    shows = Recognized
+
+    def notes(self) -> Iterator[str]:
+        (own,) = self.sections
+        if own.other_counts:
+            yield (
+                f"{own.other_counts} of {own.trials} trials don't have the design's number of "
+                "items."
+            )
+        if own.means_inferred:
+            yield (
+                "The files give no generating mean, so accuracy and curves go by each trial's "
+                "likeliest condition."
+            )
+
+
+class ShownView(View[Shown]):
+    shows = Shown
+
+    def notes(self) -> Iterator[str]:
+        (own,) = self.sections
+        if own.known is Known.MEANS:
+            yield (
+                "The files give only counts and means, so each observer is averaged over "
+                f"{own.per_stimulus} matching displays from the design for each of the "
+                f"{own.stimuli} stimuli."
+            )
+        elif own.known is Known.VALUES and own.arranged:
+            yield (
+                "The files give the items' values but no positions, so observers of pixels saw "
+                f"each trial in {own.per_stimulus} random arrangement(s) of the design's layout."
+            )
+
+    def methods(self) -> Iterator[str]:
+        words = {Known.IMAGES: "images", Known.DISPLAYS: "displays", Known.VALUES: "item values"}
+        if known := words.get(self.sections[0].known):
+            yield f"Observers answered the {known} that people saw."
+
+
+class LeftOutView(View[LeftOut]):
+    shows = LeftOut
+
+    def notes(self) -> Iterator[str]:
+        counts = self.sections[0].left_out.groupby(["scope", "reason"], sort=False).rows.sum()
+        for (scope, reason), rows in counts.items():
+            if scope != EVERYTHING:
+                yield f"{rows} trials are left out of the {scope} alone: {reason}."
+
+    def brief(self) -> Iterator[Titled]:
+        by_reason = self.sections[0].left_out.groupby(
+            ["reason", "scope"], as_index=False, sort=False
+        )
+        yield "Rows left out", by_reason.rows.sum()
+
+    def draw(self, page: Page) -> None:
+        table = self.sections[0].left_out
+        page.heading("Rows left out")
+        page.text("" if len(table) else "None.")
+        caption = f"{table.rows.sum()} rows, by file and reason. The scope is what lacks them."
+        page.table(table, caption, folded=len(table) > MOST_ROWS)
