@@ -2,36 +2,45 @@
 
 import numpy as np
 import pandas as pd
-from scipy.special import ndtr
+from scipy.special import ndtr, ndtri
 
 import texture_observer as tob
 
 SHIFT, SPREAD, THRESHOLD, LAPSE = 0.3, 0.1, 0.25, 0.02
 
 
-def two_sided_people(shown: tob.Trials, people: int, count: int, seed: int) -> pd.DataFrame:
-    """People who follow the psychometric model. `shift` is each one's true value."""
+def with_lapses(p, lapse=LAPSE):
+    return lapse / 2 + (1 - lapse) * p
+
+
+def two_sided_trials(shown: tob.Trials, people: int, count: int, seed: int):
+    """People who follow the psychometric model: their trials, true shifts and choices."""
     rng = np.random.default_rng(seed)
     passes = np.tile(np.arange(len(shown)), (people, -(-count // len(shown))))
     trials = shown.without_items()[rng.permuted(passes, axis=1)[:, :count].ravel()]
     shift = rng.normal(SHIFT, SPREAD, people).repeat(count)
-    p = LAPSE / 2 + (1 - LAPSE) * ndtr((trials.level + shift * trials.count_ratio) / THRESHOLD)
-    return trials.table.filter(regex="level|^(left|right)_").assign(
-        participant=np.arange(people).repeat(count),
-        shift=shift,
-        choice=np.where(rng.random(len(p)) < p, "left", "right"),
+    p = with_lapses(ndtr((trials.level + shift * trials.count_ratio) / THRESHOLD))
+    return trials, shift, (rng.random(len(p)) < p).astype(float)
+
+
+def two_sided_people(shown: tob.Trials, people: int, count: int, seed: int) -> pd.DataFrame:
+    trials, _, choices = two_sided_trials(shown, people, count, seed)
+    return trials.table.filter(regex="^(left|right)_").assign(
+        participant=np.arange(people).repeat(count), choice=np.where(choices, "left", "right")
     )
 
 
+def boundary_person(observer: tob.Observer, seed: int, bias: float = 0, lapse: float = LAPSE):
+    """The trials and choices of someone who follows an observer, on fresh trials of its design."""
+    trials = tob.make_trials(observer.design.replace({"seed": seed}))
+    p = with_lapses(ndtr(bias + ndtri(observer.predict(trials))), lapse)
+    return trials, (np.random.default_rng([1, seed]).random(len(p)) < p).astype(int)
+
+
 def boundary_people(observer: tob.Observer, people: int, seed: int) -> pd.DataFrame:
-    """People who follow an observer, with lapses, each on their own trials of its design."""
     tables = []
     for person in range(people):
-        trials = tob.make_trials(observer.design.replace({"seed": 1000 * seed + person}))
-        p = LAPSE / 2 + (1 - LAPSE) * observer.predict(trials)
-        response = np.random.default_rng([seed, person]).random(len(p)) < p
+        trials, choices = boundary_person(observer, 1000 * seed + person)
         table = pd.DataFrame(trials.values[:, 0]).rename(columns=lambda i: f"item_{i + 1}")
-        tables.append(
-            table.assign(participant=person, response=response * 1, mean=trials.table["mean"])
-        )
+        tables.append(table.assign(participant=person, response=choices, mean=trials.means[:, 0]))
     return pd.concat(tables)

@@ -17,7 +17,7 @@ from scripts.benchmarks.process import COMMAND, timed_process
 from scripts.simulation import boundary_people, two_sided_people
 
 TIMER = """
-import time, sklearn.svm, torch, plenoptic, texture_observer as tob, texture_observer.report.pages
+import time, sklearn.svm, torch, plenoptic, texture_observer as tob, texture_observer.report.views
 start = time.perf_counter()
 {}
 print(time.perf_counter() - start)

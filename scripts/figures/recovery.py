@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 
 import texture_observer as tob
-from scripts.simulation import boundary_people
+from scripts.simulation import boundary_person
 from texture_observer.observers import make_observers
 from texture_observer.parallel import map_processes
-from texture_observer.report.style import COLORS, legend_below, panels, paper_style
+from texture_observer.report.figures.style import COLORS, legend_below, panels, paper_style
 
 PRESETS = "ni2025", "bimodal"
 NAMES = ["efficient", "standard-bayes", "compressive", "robust-loss"]
@@ -20,11 +20,8 @@ PEOPLE, PEOPLE_A_MODEL = 40, 10
 def fit(task):
     """Simulate one person from an observer, and fit the named observers to them."""
     source, names, seed = task
-    table = boundary_people(source, 1, seed)
-    trials = tob.Trials.from_values(table.filter(like="item"))
-    return [
-        tob.fit_observer(o, trials, table.response) for o in make_observers(source.design, names)
-    ]
+    trials, choices = boundary_person(source, seed)
+    return [tob.fit_observer(o, trials, choices) for o in make_observers(source.design, names)]
 
 
 def parameter_recovery(design, axes, color):
@@ -55,23 +52,23 @@ def parameter_recovery(design, axes, color):
 def model_recovery(design, ax):
     sources = make_observers(design.replace({"kappa": 1.5}), NAMES)
     tasks = [(source, NAMES, 100 + i) for source in sources for i in range(PEOPLE_A_MODEL)]
-    aic = np.array(
-        [[own.aic for own in fits] for fits in map_processes(fit, tasks, None, "")]
+    costs = np.array(
+        [[-own.cv_log_likelihood for own in fits] for fits in map_processes(fit, tasks, None, "")]
     ).reshape(4, -1, 4)
-    wins = (aic.argmin(axis=2)[..., None] == np.arange(4)).sum(axis=1)
+    wins = (costs.argmin(axis=2)[..., None] == np.arange(4)).sum(axis=1)
     print(
         design.name,
         "people:",
         np.diag(wins),
-        "winner by summed AIC:",
-        np.take(NAMES, aic.sum(1).argmin(1)),
+        "winner by summed score:",
+        np.take(NAMES, costs.sum(1).argmin(1)),
     )
     ax.imshow(wins, cmap="Blues", vmin=0, vmax=1.6 * PEOPLE_A_MODEL)
     for row, column in np.ndindex(wins.shape):
         ax.text(column, row, wins[row, column], ha="center", va="center")
     ax.set_xticks(range(4), NAMES, rotation=30, ha="right")
     ax.set_yticks(range(4), NAMES)
-    ax.set(title=design.name, xlabel="Best AIC", ylabel="Simulated from")
+    ax.set(title=design.name, xlabel="Best held-out likelihood", ylabel="Simulated from")
 
 
 if __name__ == "__main__":

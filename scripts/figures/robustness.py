@@ -6,8 +6,8 @@ python -m scripts.figures.robustness
 import pandas as pd
 
 import texture_observer as tob
-from texture_observer.report.grid_figures import sweep_figure
-from texture_observer.report.style import paper_style
+from texture_observer.report.figures.grids import sweep_figure
+from texture_observer.report.figures.style import paper_style
 from texture_observer.statistics import FAMILIES
 
 BOTH = {"features": ["raw", "z-scored"]}
@@ -21,6 +21,7 @@ def sizes(few, many):
 # Each row of the tables: its fixed changes, the setting that it varies, and the observer.
 SWEEPS = {
     "region size": ({}, {"pooling.size": [64, 128, 256, 512, "native"]}, FULL),
+    "scales": ({}, {"scales": [2, 3, 5, 6]}, FULL),
     "pooling": ({}, {"pooling.kind": ["grid", "eccentric"]}, FULL),
     "plenoptic's set at": ({}, {"pooling.size": [256]}, ["texture-plenoptic"]),
     "only": ({}, {"only": FAMILIES}, FULL),
@@ -31,6 +32,14 @@ SWEEPS = {
     "background": ({}, {"background": [0.5]}, FULL),
     "equiluminant": ({"background": 0.5}, {"fill": ["noise"]}, FULL),
 }
+
+
+def cell(row):
+    shift = f"{row.shift:.2f} ({row.low:.2f} to {row.high:.2f})"
+    if row.method == "bound":
+        shift = row.note.partition(":")[0]
+    return f"{shift}{'†' * ('not separable' in row.note)} | {row.accuracy:.0%}"
+
 
 if __name__ == "__main__":
     tables = []
@@ -43,11 +52,7 @@ if __name__ == "__main__":
         tables.append(table.assign(setting=f"{name} " + values, source=table["texture.features"]))
     table = pd.concat(tables, ignore_index=True)
     for setting, rows in table.groupby("setting", sort=False):
-        cells = [
-            f"{row.shift:.2f} ({row.low:.2f} to {row.high:.2f}){'†' * ('converge' in row.note)} | "
-            f"{row.accuracy:.0%}"
-            for row in rows.itertuples()
-        ]
+        cells = map(cell, rows.itertuples())
         print(f"| {setting} | {' | '.join(cells)} |".replace("-", "−").replace("inf", "∞"))
     with paper_style():
         figure = sweep_figure(table, ["setting"])

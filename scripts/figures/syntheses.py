@@ -8,7 +8,7 @@ import sys
 from skimage import data
 
 import texture_observer as tob
-from texture_observer.report.style import panels, paper_style
+from texture_observer.report.figures.style import panels, paper_style
 
 
 def synthesis(name, image, subset="full"):

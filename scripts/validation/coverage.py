@@ -9,28 +9,28 @@ import numpy as np
 import pandas as pd
 
 import texture_observer as tob
-from scripts.simulation import SHIFT, two_sided_people
-from texture_observer.analysis import shift_row
+from scripts.simulation import SHIFT, two_sided_trials
+from texture_observer.analysis import Outcomes, ShiftAnalysis
 from texture_observer.parallel import map_processes
 
 SIZES = [("cain2018", 20, 1600), ("cain2018", 47, 100), ("killebrew", 47, 100)]
 PEOPLE_SCORED = 4
 
 
+def shift_row(trials, outcomes):
+    return ShiftAnalysis().of(trials, outcomes).shifts.iloc[0].to_dict()
+
+
 def experiment(task):
     shown, people, count, seed = task
-    table = two_sided_people(shown, people, count, seed)
-    trials, choices, who = (
-        tob.Trials(table),
-        (table.choice == "left").to_numpy(float),
-        table.participant.to_numpy(),
-    )
-    rows = [shift_row(trials, choices, clusters=who, seed=seed) | {"of": "group", "truth": SHIFT}]
+    trials, shifts, choices = two_sided_trials(shown, people, count, seed)
+    who = np.arange(people).repeat(count)
+    rows = [
+        shift_row(trials, Outcomes(choices, who, True, seed=seed)) | {"of": "group", "truth": SHIFT}
+    ]
     for own in (who == person for person in range(PEOPLE_SCORED)):
-        truth = table["shift"][own].iloc[0]
-        rows.append(
-            shift_row(trials[own], choices[own], seed=seed) | {"of": "person", "truth": truth}
-        )
+        row = shift_row(trials[own], Outcomes(choices[own], seed=seed))
+        rows.append(row | {"of": "person", "truth": shifts[own][0]})
     return rows
 
 
@@ -41,12 +41,13 @@ if __name__ == "__main__":
     )
     print("|---|---|---|---|---|---|---|")
     for preset, people, count in SIZES:
-        shown = tob.Trials(tob.make_trials(tob.load_design(preset)).table)
+        shown = tob.make_trials(tob.load_design(preset)).without_items()
         tasks = [(shown, people, count, seed) for seed in range(runs)]
         table = pd.DataFrame(
             row for rows in map_processes(experiment, tasks, None, "") for row in rows
         )
         for of, own in table.groupby("of"):
+            own = own[own.method != "midpoint"]  # a step has a bracket, and no interval
             covers, flagged = own.truth.between(own.low, own.high), own.note != ""
             unbounded = (~np.isfinite(own.high - own.low)).sum()
             cells = (

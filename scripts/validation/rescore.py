@@ -6,6 +6,7 @@ python -m scripts.validation.rescore ni2025.csv
 import sys
 
 import numpy as np
+from scipy.special import ndtr, ndtri
 
 import texture_observer as tob
 from tests.oracle import monte_carlo
@@ -18,9 +19,9 @@ def rescore(task):
     observer, person = task
     fit = tob.fit_observer(observer, person.trials, person.choices)
     values = {"beta": 0} | {name: interval.value for name, interval in fit.parameters.items()}
-    lapse = values.pop("lapse")
+    lapse, bias = values.pop("lapse"), values.pop("bias")
     p = monte_carlo(observer.ensemble, person.trials.values[:, 0], **values, draws=DRAWS)
-    p = lapse / 2 + (1 - lapse) * p
+    p = lapse / 2 + (1 - lapse) * ndtr(bias + ndtri(p))
     return fit.log_likelihood, np.log(np.where(person.choices, p, 1 - p)).sum()
 
 

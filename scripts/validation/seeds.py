@@ -1,24 +1,38 @@
-"""Cain & Cain's result at default settings, over ten seeds.
+"""Whether an observer's interval at one seed covers its mean over twenty.
 
-python -m scripts.validation.seeds
+python -m scripts.validation.seeds [PRESET...]
 """
 
-import pandas as pd
+import sys
+
+import numpy as np
 
 import texture_observer as tob
 
+SEEDS = 20
+OBSERVERS = {
+    "cain2018": ["texture-full", "texture-cov", "texture-lum", "total-area"],
+    "variance": ["texture-full", "texture-cov"],
+    "killebrew": ["texture-cov", "largest-items"],
+}
+
+
+def print_coverage(title, shifts):
+    """A shift beyond the tested levels has no value. It counts as its bound."""
+    for name, own in shifts.groupby("source", sort=False):
+        values = own["shift"].fillna(own.bracket_low)
+        covered = ((own.low <= values.mean() + 1e-9) & (values.mean() - 1e-9 <= own.high)).sum()
+        print(
+            f"| {title} | {name} | {values.mean():.3f} | {values.std():.4f} | "
+            f"{values.min():.3f} to {values.max():.3f} | {np.median(own.high - own.low) / 2:.4f} | "
+            f"{own['shift'].isna().sum()} | {covered} of {len(own)} |",
+            flush=True,
+        )
+
+
 if __name__ == "__main__":
-    results = [tob.run(tob.load_design("cain2018", {"seed": seed})) for seed in range(10)]
-    shifts = pd.concat(result["shifts"] for result in results).groupby("source", sort=False)
-    print(
-        shifts["shift"]
-        .agg(["mean", "min", "max"])
-        .join(shifts.agg({"low": "min", "high": "max", "method": set}))
-        .round(3)
-    )
-    answers = [
-        r["predictions"].pivot(index="trial", columns="observer", values="probability")
-        for r in results
-    ]
-    agreement = [(p["texture-full"] == p["texture-cov"]).mean() for p in answers]
-    print(f"cov agrees with full on {min(agreement):.1%} to {max(agreement):.1%} of trials")
+    print("| design | observer | mean | SD | range | half interval | bounds | covered |")
+    for preset in sys.argv[1:] or OBSERVERS:
+        print_coverage(
+            preset, tob.sweep(preset, {"seed": range(SEEDS)}, OBSERVERS[preset])["sweep"]
+        )
