@@ -1,3 +1,5 @@
+import csv
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import texture_observer as tob
+from texture_observer.files import literal
 
 CLEAN = pd.read_csv(RESPONSES / "clean.csv")
 PSYCHOPY = [
@@ -145,22 +148,16 @@ def test_a_bad_cell_is_located(tmp_path, column, cell, message):
 
 def test_a_file_without_a_mapped_column_is_an_error_and_alternatives_are_not(tmp_path):
     save(CLEAN.rename(columns={"choice": "key"}), tmp_path / "a.csv")
-    save(CLEAN.rename(columns={"choice": "Taste"}).assign(participant="p2"), tmp_path / "b.csv")
+    save(
+        simulated_people(1, 168).rename(columns={"choice": "Taste"}).assign(participant="p2"),
+        tmp_path / "b.csv",
+    )
     with pytest.raises(tob.InputError, match=r"b\.csv: no column 'key'"):
         tob.read_responses(tmp_path, tob.load_mapping(None, ["choice=key"]))
     assert (
         len(tob.read_responses(tmp_path, tob.load_mapping(None, ["choice=key,Taste"])).choices)
         == 336
     )
-
-
-def test_namesakes_in_different_folders_are_different_people_and_copies_are_refused(tmp_path):
-    for folder in "s1", "s2":
-        (tmp_path / folder).mkdir()
-        save(CLEAN.drop(columns="participant"), tmp_path / folder / "data.csv")
-    assert list(tob.read_responses(tmp_path).people()) == ["s1/data", "s2/data"]
-    with pytest.raises(tob.InputError, match="same trials"):
-        tob.read_responses([save(CLEAN, tmp_path / "copy.csv"), RESPONSES / "clean.csv"])
 
 
 def test_trial_ids_are_joined_to_the_displays(small, small_stimuli, tmp_path):
@@ -228,3 +225,121 @@ def test_a_column_of_conditions_never_pools_opposite_set_sizes():
     group = curves[curves.source == "group"].set_index("type")
     assert len(group) == 6 and group.threshold.between(0.18, 0.32).all()
     assert group.pse["long, 4&8"] > 0.3 > -0.3 > group.pse["long, 8&4"]
+
+
+KEYS = ["choice=key", "keys.left=f", "keys.right=j"]
+MATLAB = ["header=left_n,left_mean,right_n,right_mean,choice", "keys.left=1", "keys.right=2"]
+
+
+def read(path, *changes, **options):
+    return tob.read_responses(path, tob.load_mapping(None, changes), **options)
+
+
+@pytest.mark.parametrize(
+    ("name", "changes", "trials", "shift"),
+    [
+        ("drop-decimal.csv", ["drop.contrast=0.50"], 168, 0.272),
+        ("drop-decimal.csv", ["keep.Contrast=1"], 168, 0.272),
+        ("drop-twice.csv", ["drop.block=practice", "drop.Block=catch"], 168, 0.272),
+        ("minus-key.csv", ["choice=key", "keys.left=-", "keys.right=+"], 56, 0.227),
+        ("exponent-keys.txt", MATLAB, 56, 0.227),
+        ("jspsych.json", KEYS, 56, 0.227),
+        ("backslash-quote.csv", KEYS, 56, 0.227),
+        ("gbk.csv", KEYS, 56, 0.227),
+    ],
+)
+def test_awkward_files_give_their_stated_shift(name, changes, trials, shift):
+    (row,) = tob.psychometric(read(RESPONSES / name, *changes), lapse=0)["shifts"].itertuples()
+    assert (row.trials, row.shift) == (trials, pytest.approx(shift, abs=5e-4))
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [
+        ("bare-quote", "line 2: a quotation mark inside a cell"),
+        ("cut-short", "line 58: .* cut short"),
+    ],
+)
+def test_a_broken_file_is_refused_with_its_line_and_cause(name, message):
+    with pytest.raises(tob.InputError, match=message):
+        read(RESPONSES / f"{name}.csv", *KEYS)
+
+
+def test_a_last_line_that_is_cut_in_a_number_is_not_read_as_one(tmp_path):
+    text = CLEAN[["choice", "left_n", "right_n", "left_mean", "right_mean", "participant"]].to_csv(
+        index=False
+    )
+    (tmp_path / "a.csv").write_text(text[: text.rindex(",") - 2])
+    with pytest.raises(tob.InputError, match=r"line 169: .* cut short"):
+        read(tmp_path / "a.csv")
+
+
+def test_two_stray_quotes_do_not_swallow_the_rows_between_them(tmp_path):
+    lines = CLEAN.assign(note="").to_csv(index=False).splitlines()
+    lines[5], lines[30] = lines[5] + '"dim', lines[30] + 'screen is 24"'
+    (tmp_path / "a.csv").write_text("\n".join(lines))
+    with pytest.raises(tob.InputError, match=r"line 6: a stray .* 25 row"):
+        read(tmp_path / "a.csv")
+
+
+def test_huge_cells_and_cells_of_several_lines_are_read(tmp_path):
+    notes = np.resize(
+        ["data:image/png;base64," + "A" * 200_000, "one,\ntwo", *[""] * 50], 168
+    ).astype(object)
+    assert_is_clean(read(save(CLEAN.assign(note=notes), tmp_path / "a.csv")))
+
+
+def test_a_stray_cell_in_a_workbooks_last_row_is_no_trial():
+    responses = read(RESPONSES / "stray-cell.xlsx")
+    rows = pd.read_excel(RESPONSES / "stray-cell.xlsx", nrows=1000).choice.count()
+    assert len(responses.choices) == rows > 50 and responses.left_out.rows.sum() == 0
+
+
+@pytest.mark.parametrize("key", [" ", ",", "-", "none", "NA", "'", "["])
+@pytest.mark.parametrize("quoting", [csv.QUOTE_MINIMAL, csv.QUOTE_ALL])
+def test_a_mapped_key_is_never_no_response(tmp_path, key, quoting):
+    table = CLEAN.assign(choice=CLEAN.choice.map({"left": key, "right": "j"}))
+    table.to_csv(tmp_path / "a.csv", index=False, quoting=quoting)
+    assert_is_clean(read(tmp_path / "a.csv", f"keys.left={key}", "keys.right=j"))
+
+
+@given(st.sampled_from(["0.5", "0.50", ".5", "0,5", "5e-1", "5.0000000E-01", "+0.5", "0.50000001"]))
+def test_numbers_match_as_numbers(spelling):
+    assert literal(spelling) == literal(0.5) != literal(5)
+
+
+def test_a_filter_that_matches_nothing_is_named_and_none_is_not_empty(tmp_path):
+    path = save(CLEAN.assign(cue=np.resize(["none", "", "left"], 168)), tmp_path / "a.csv")
+    result = tob.psychometric(read(path, "drop.cue=None", "drop.cue=lefft"))
+    assert result["shifts"].trials[0] == 112
+    assert "Nothing matches drop.cue=lefft. Check the spelling." in result.notes
+
+
+def test_changes_replace_a_files_keys_and_add_to_its_drops(tmp_path):
+    (tmp_path / "m.toml").write_text('keys = {left = "f", right = "j"}\ndrop = {block = 0}')
+    changes = ["keys.left=j", "keys.left=k", "keys.right=f", "drop.block=9"]
+    mapping = tob.load_mapping(tmp_path / "m.toml", changes)
+    assert mapping.keys == {"left": ["j", "k"], "right": ["f"]} and mapping.drop == {
+        "block": ["0", "9"]
+    }
+
+
+def test_changes_add_to_the_designs_mapping(shared):
+    design = tob.load_design("sengupta2024")
+    responses = read(shared / "human" / "sengupta2024", "skip=A_*", design=design)
+    assert len(responses.people()) == 23
+
+
+@pytest.mark.parametrize(
+    "column", ["left_n", "right_mean", "left_items", "image", "stimulus_level"]
+)
+def test_a_files_own_stimuli_must_agree_with_the_table_it_is_joined_to(
+    small_stimuli, tmp_path, column
+):
+    table = small_stimuli / "trials.csv"
+    shown = pd.read_csv(table).rename(columns={"level": "stimulus_level"})
+    given = shown[["trial", column]].round(1).assign(choice=np.resize(["left", "right"], 56))
+    assert len(read(save(given, tmp_path / "a.csv"), trials=table).choices) == 56
+    given["trial"] = given.trial.to_numpy()[::-1]
+    with pytest.raises(tob.InputError, match=f"column '{column}'.* is not what .*trials.csv has"):
+        read(save(given, tmp_path / "a.csv"), trials=table)

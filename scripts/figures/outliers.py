@@ -49,6 +49,6 @@ if __name__ == "__main__":
         draw(left, tob.load_design("li2017"), [0, 30], [-45, -30, -15, 0, 15, 30, 45], spread=4)
         left.set_xlabel("One grating's orientation from the reference (°)")
         design = tob.load_design("cain2018", {"set_sizes": [[12, 12]]})
-        draw(right, design, [40, 100], [20, 40, 60, 80, 100, 120, 145], spread=4)
+        draw(right, design, [40], [20, 40, 60, 80, 100, 120, 145], spread=4)
         right.set_xlabel("One disc's diameter (pixels)")
         figure.savefig("docs/figures/outliers.png", dpi=150)

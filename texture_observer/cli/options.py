@@ -15,7 +15,8 @@ if TYPE_CHECKING:
 
 DesignName = Annotated[str, Argument(metavar="DESIGN", help="A preset's name, or a TOML file.")]
 Files = Annotated[
-    list[Path], Argument(metavar="FILE...", help="CSV, TSV or xlsx files, or folders of them.")
+    list[Path],
+    Argument(metavar="FILE...", help="CSV, text, JSON or xlsx files, or folders of them."),
 ]
 Out = Annotated[
     Path, Option("--out", metavar="DIR", file_okay=False, help="The folder to write to.")

@@ -22,13 +22,6 @@ ANALYSES_A_WORKER = 32
 """Starting a process costs about half this many."""
 
 
-@dataclass(frozen=True, eq=False)
-class Pooled(Section):
-    """A column of conditions that the data were not split by."""
-
-    values: int
-
-
 @dataclass(frozen=True)
 class Sample:
     """The responses that can be analyzed, with an account of those that can't."""
@@ -47,8 +40,7 @@ class Sample:
         return cls(usable, screenings, ledger)
 
     def sections(self) -> list[Section]:
-        pooled = [Pooled(count)] if (count := self.responses.pooled_conditions) > 1 else []
-        return [*self.screenings.values(), *pooled, *self.ledger.sections()]
+        return [*self.screenings.values(), self.responses.account, *self.ledger.sections()]
 
     def with_unusable(self, section: Section) -> Section:
         """In a table of shifts, those who were left out keep a row that says why."""

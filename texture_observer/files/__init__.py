@@ -3,8 +3,8 @@
 from .atomic import staged_file, staged_folder
 from .pixels import IMAGE_SUFFIXES, as_gray_levels, decode_image, gray, read_image
 from .settings import Settings, assign
-from .table import Table, code, column_key
-from .table_reader import TABLE_SUFFIXES, read_table
+from .table import Table, code, column_key, literal
+from .table_reader import TABLE_SUFFIXES, TableError, read_table
 from .table_writer import write_table
 from .text import parse_value, read_bytes, read_toml
 
@@ -13,12 +13,14 @@ __all__ = [
     "TABLE_SUFFIXES",
     "Settings",
     "Table",
+    "TableError",
     "as_gray_levels",
     "assign",
     "code",
     "column_key",
     "decode_image",
     "gray",
+    "literal",
     "parse_value",
     "read_bytes",
     "read_image",

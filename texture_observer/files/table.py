@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from decimal import Decimal
 from pathlib import Path
 from typing import Self
 
@@ -14,6 +15,7 @@ from .. import limits
 from ..errors import InputError
 
 MISSING = {"", "none", "nan", "na", "n/a", "#n/a", "null", "undefined", "[]", "-", "--"}
+NUMBER = re.compile(r"[-+−]?([0-9]{1,40}[.,]?[0-9]{0,40}|[.,][0-9]{1,40})(e[-+]?0*[0-9]{1,2})?")
 FLAGS = {
     **dict.fromkeys(["1", "true", "yes", "y", "x", "train", "training", "wahr", "vrai"], True),
     **dict.fromkeys(["0", "false", "no", "n", "", "test", "falsch", "faux"], False),
@@ -25,11 +27,21 @@ def column_key(name: str) -> str:
     return re.sub(r"[\W_]", "", name.casefold())
 
 
-def code(cell: object) -> str:
-    """A key or category in one spelling: "['F']" is f, 2.0 is 2, and a missing value is empty."""
+def literal(cell: object) -> str:
+    """A key or category in one spelling: "['F']" is f, and 2.0, 02 and 2e0 are 2."""
     text = str(cell).strip().casefold()
-    text = re.sub(r"""^\[\s*(['"]?)([^'"]*)\1\s*\]$""", r"\2", text)
-    return "" if text in MISSING else re.sub(r"^(-?\d+)[.,]0*$", r"\1", text)
+    text = re.sub(r"""^\[\s*(['"]?)([^'"]*)\1\s*\]$""", r"\2", text) if text != "[]" else text
+    if not NUMBER.fullmatch(text):
+        return text
+    number = Decimal(text.replace(",", ".").replace("−", "-"))
+    # Seven digits hide the round-off of single precision, as in 0.30000001.
+    return str(int(number)) if number == number.to_integral_value() else f"{float(number):.7g}"
+
+
+def code(cell: object) -> str:
+    """The same, with every way of writing a missing value as the empty text."""
+    text = literal(cell)
+    return "" if text in MISSING else text
 
 
 @dataclass(frozen=True)
@@ -39,6 +51,8 @@ class Table:
     path: Path
     columns: list[tuple[str, str, pd.Series]]
     skipped: Counter[str] = field(default_factory=Counter)
+    unit: str = "line"
+    """What the places in the file are called."""
 
     def __contains__(self, name: str) -> bool:
         return any(column_key(own) == column_key(name) for own, _, _ in self.columns)
@@ -68,18 +82,25 @@ class Table:
         return self.column(name)[2]
 
     def select(self, rows: np.ndarray) -> Self:
-        return replace(self, columns=[(a, b, cells[rows]) for a, b, cells in self.columns])
+        return replace(self, columns=[(a, b, cells.iloc[rows]) for a, b, cells in self.columns])
 
     def require(self, valid: np.ndarray, name: str, problem: str) -> None:
         """Stop at the first row that isn't valid, with its place and its cell."""
         if not valid.all():
             _, label, cells = self.column(name)
             row = int(np.argmin(valid))
-            place = f"{self.path}, line {cells.index[row]}, column '{label}'"
+            place = f"{self.path}, {self.unit} {cells.index[row]}, column '{label}'"
             raise InputError(f"{place}: {cells.iloc[row][:60]!r} {problem}")
 
     def codes(self, name: str) -> np.ndarray:
         return self._convert(name, code, object)
+
+    def literals(self, name: str) -> np.ndarray:
+        return self._convert(name, literal, object)
+
+    def any_numbers(self, name: str) -> np.ndarray:
+        """NaN for a cell that is not a number."""
+        return self._convert(name, lambda cell: _number(cell.strip("[]")), float)
 
     def flags(self, name: str) -> np.ndarray:
         codes = pd.Series(self.codes(name)).map(FLAGS)

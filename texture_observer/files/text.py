@@ -20,11 +20,11 @@ def read_bytes(path: Path) -> bytes:
 
 
 def read_text(path: Path) -> str:
-    encodings = ["utf_8", "utf_16", "utf_32", "cp1252"]
-    matches = charset_normalizer.from_bytes(read_bytes(path), cp_isolation=encodings, threshold=1)
+    encodings = ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]
+    matches = charset_normalizer.from_bytes(read_bytes(path), cp_isolation=encodings, threshold=100)
     match = max(matches, key=lambda match: match.encoding == "utf_8", default=None)
     if match is None:
-        raise InputError(f"{path}: this is not a text file. Save it as UTF-8.")
+        raise InputError(f"{path}: this is not text in an encoding that is read. Save it as UTF-8.")
     return str(match)
 
 

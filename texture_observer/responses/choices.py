@@ -3,30 +3,35 @@
 import numpy as np
 import pandas as pd
 
-from ..files import Table, code
+from ..files import Table
 from ..tasks import COLUMNS, Columns
-from .mapping import Mapping
+from .mapping import Mapping, key_code
 
 
 def choice_column(table: Table, mapping: Mapping) -> str | None:
     """A mapped column comes before one that merely has a standard name."""
-    names = sorted(["choice", "response"], key=lambda name: name not in mapping.columns)
-    return next((name for name in names if name in table), None)
+    mapped = [name for name in ("choice", "response") if name in mapping.columns]
+    return next((name for name in mapped or ("choice", "response") if name in table), None)
+
+
+def meanings(columns: Columns, mapping: Mapping) -> dict[str, float]:
+    """For each key: 1 for left, first or above, and 0 for the other."""
+    mapped = {
+        key_code(key): float(answer == own.answers[0])
+        for own in COLUMNS
+        for answer, keys in mapping.keys.items()
+        if answer in own.answers
+        for key in keys
+    }
+    return (
+        {word: columns.keys[word] for word in columns.answers} | mapped if mapped else columns.keys
+    )
 
 
 def read_choices(table: Table, name: str, columns: Columns, mapping: Mapping) -> np.ndarray:
-    """1 for left, first or above, and 0 for the other. A key without a meaning is an error."""
-    (one, other), meanings = columns.answers, columns.keys
-    mapped = {
-        code(key): float(answer == pair[0])
-        for pair in (own.answers for own in COLUMNS)
-        for answer, keys in mapping.keys.items()
-        if answer in pair
-        for key in keys
-    }
-    if mapped:
-        meanings = {word: meanings[word] for word in (one, other)} | mapped
-    choices = pd.Series(table.codes(name)).map(meanings).to_numpy(float)
+    """A key without a meaning is an error."""
+    one, other = columns.answers
+    choices = pd.Series(table.literals(name)).map(meanings(columns, mapping)).to_numpy(float)
     table.require(
         np.isfinite(choices),
         name,

@@ -1,7 +1,8 @@
 """One response file to trials with choices, counting the rows that are left out."""
 
+import re
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
@@ -9,105 +10,191 @@ import pandas as pd
 
 from ..design import Design, Trials
 from ..errors import InputError
-from ..files import Table, code, read_table
-from ..tasks import Columns, OwnImages, columns_of, task_of, trial_ids
-from .choices import choice_column, read_choices
-from .mapping import Mapping
-from .responses import Responses
+from ..files import Table, TableError, column_key, read_table
+from ..tasks import COLUMNS, Columns, columns_of, task_of
+from .choices import choice_column, meanings, read_choices
+from .joining import Shown, read_trials
+from .mapping import Mapping, key_code
 
-CONDITION = " condition"
-"""Among the labels until all files are read: any column of that name, to see if it is pooled."""
+FEW_ROWS = 10
+"""A file with fewer answers than this, and no stimuli to go with them, is a dropout's."""
+TIME = re.compile(r"(^|[\W_])rt($|[\W_])|reaction|response.?time|latency", re.IGNORECASE)
+SUBJECT = re.compile(
+    r"(subject|subj|sub|participant|pp|observer|person|worker)(id|nr|no|num|number|code)?"
+)
+
+
+class NoTrialsError(InputError):
+    """A dropout's file, a summary or the like. Among files with trials it is only listed."""
+
+    def __init__(self, message: str, reason: str, part: "Part | None" = None) -> None:
+        super().__init__(message)
+        self.reason, self.part = reason, part
+
+
+@dataclass(frozen=True)
+class Part:
+    """What one file's rows were matched with or left out for."""
+
+    path: Path
+    left_out: pd.DataFrame
+    matched: dict[str, bool] = field(default_factory=dict)
+    """Whether each entry of the mapping that picks rows found any."""
+
+
+@dataclass(frozen=True)
+class FileResponses:
+    part: Part
+    columns: Columns
+    trials: Trials
+    choices: np.ndarray
+    participants: np.ndarray | None
+    """None if the file doesn't name them."""
+    labels: dict[str, np.ndarray]
+    conditions: np.ndarray
+    """Those in a column named `condition`, to see whether they are pooled."""
+    times: np.ndarray
+    """Response times, or NaN. They only help to tell a copy from another person."""
 
 
 class FileReader:
     def __init__(
-        self, mapping: Mapping | None, design: Design | None, shown: Path | None, by: Sequence[str]
+        self, mapping: Mapping, design: Design | None, shown: Path | None, by: Sequence[str]
     ) -> None:
-        self.mapping, self.shown_path, self.by = mapping, shown, by
-        self.design_mapping = Mapping.parse(design.responses, design.name) if design else Mapping()
-        task = task_of(design) if design else None
-        self.judged = task.judged if task else None
-        self.shown: Trials | None = None
-        self.shown_columns: Columns | None = None
-        self.shown_table: Table | None = None
-        if isinstance(task, OwnImages):
-            self.shown, self.shown_columns = task.trials(), task.columns
-            self.shown_table = task.table
-        elif shown:
-            self.shown_table = table = read_table(shown)
-            self.shown_columns = columns_of(table)
-            if not self.shown_columns or not len(table):
-                raise InputError(f"{shown}: not a trials.csv. Give the one that 'stimuli' wrote.")
-            self.shown = replace(self._trials(table, self.shown_columns), ids=trial_ids(table))
+        self.given, self.by = mapping, by
+        self.designs = Mapping.parse(design.responses, design.name) if design else Mapping()
+        self.task = task_of(design) if design else None
+        self.shown = Shown.of(self.task, shown)
 
-    def read(self, path: Path, default_name: str) -> Responses:
-        mapping = self.mapping or self.design_mapping
-        raw = read_table(path, mapping.header, mapping.sheet)
-        if self.mapping is None and columns_of(raw) and choice_column(raw, Mapping()):
-            mapping = Mapping(keys=mapping.keys if not mapping.columns else {})
+    def read(self, path: Path) -> FileResponses:
+        raw, mapping = self._table(path)
         table = mapping.rename(raw)
-        columns = self.shown_columns or columns_of(table)
-        shown = columns.found_in(table) if columns else []
-        if self.shown is not None:
-            shown = ["trial"] if "trial" in table else []
-        answer = choice_column(table, mapping)
-        if not columns or not shown or answer is None:
-            raise InputError(_how_to_map(raw, joined=self.shown is not None))
-
-        filled = np.array(
-            [table.codes(n) != "" for n in shown if n not in mapping.constants] or [True]
-        )
-        keys = table.codes(answer)
+        columns, described, answer = self._recognized(table, mapping)
+        if not (columns and described and answer) or mapping.lacking(raw):
+            raise self._unreadable(raw, mapping)
+        filters, matched = mapping.filters(raw)
+        keys, ignored = table.literals(answer), list(map(key_code, mapping.keys.get("ignore", [])))
+        filled = np.array([table.codes(name) != "" for name in described])
         reasons = {
-            "not a trial": np.broadcast_to(~filled.any(axis=0), len(table)),
-            **mapping.filters(raw),
-            "no response": keys == "",
-            "ignored key": np.isin(keys, [code(key) for key in mapping.keys.get("ignore", [])]),
-            "stimulus values missing": np.broadcast_to(columns.gaps(filled), len(table)),
+            "not a trial": ~filled.any(axis=0),
+            **filters,
+            "no response": (table.codes(answer) == "")
+            & ~np.isin(keys, list(meanings(columns, mapping))),
+            "ignored key": np.isin(keys, ignored),
+            "stimulus values missing": columns.gaps(filled),
         }
-        kept, reason_of = np.ones(len(table), bool), np.full(len(table), "", object)
+        reason_of = np.full(len(table), "", object)
         for reason, rows in reasons.items():
-            reason_of[kept & rows] = reason
-            kept &= ~rows
-        left_out = self._left_out(table.select(~kept), reason_of[~kept])
+            reason_of[rows & (reason_of == "")] = reason
+        kept = reason_of == ""
+        part = Part(path, self._left_out(table.select(~kept), reason_of[~kept]), matched)
         if not kept.any():
-            counts = left_out.groupby("reason", sort=False).rows.sum().items()
+            counts = part.left_out.groupby("reason", sort=False).rows.sum().items()
             found = ", ".join(f"{reason}: {rows}" for reason, rows in counts) or "no rows"
-            raise InputError(
-                f"{path}: no trials are left ({found}). Check the file and the mapping."
+            message = f"{path}: no trials are left ({found}). Check the file and the mapping."
+            raise NoTrialsError(message, f"holds no trials ({found})", part)
+        return self._responses(part, table.select(kept), columns, answer, mapping)
+
+    def _table(self, path: Path) -> tuple[Table, Mapping]:
+        """A file that has the standard columns needs none of the design's mapping but its keys."""
+        mapping = self.given.over(self.designs)
+        spaces = "space" in (key_code(key) for keys in mapping.keys.values() for key in keys)
+        try:
+            raw = read_table(path, mapping.header, mapping.sheet, spaces)
+        except TableError as error:
+            if path.suffix.lower() in (".txt", ".dat", ".json") and not self._of_trials(
+                error.start, mapping
+            ):
+                raise NoTrialsError(str(error), "not a table of trials") from error
+            raise
+        if mapping.header and not _has_numbers(raw):
+            raise NoTrialsError(f"{path}: no row holds numbers. Check the file.", "holds no trials")
+        if columns_of(raw) and choice_column(raw, Mapping()):
+            mapping = self.given.over(
+                Mapping(keys={} if self.designs.columns else self.designs.keys)
             )
-        table = table.select(kept)
-        labels = {"participant": self._participants(table, default_name)}
-        labels |= {name: self._labels(table, name) for name in self.by}
-        if "condition" in table:
-            labels[CONDITION] = table.codes("condition")
-        trials = (
-            self._trials(table, columns) if self.shown is None else self.shown[self._joined(table)]
+        return raw, mapping
+
+    def _recognized(
+        self, table: Table, mapping: Mapping
+    ) -> tuple[Columns | None, list[str], str | None]:
+        """The task's columns, the file's own that say what was shown, and that of the answers."""
+        columns = self.shown.columns if self.shown else columns_of(table)
+        described = columns.found_in(table) if columns else []
+        if self.shown:
+            described = ["trial"] if "trial" in table else []
+        own = [name for name in described if name not in mapping.constants]
+        return columns, own or described, choice_column(table, mapping)
+
+    def _of_trials(self, start: Table | None, mapping: Mapping) -> bool:
+        """Whether the start of a file that can't be read looks like someone's responses."""
+        if start is None or mapping.header:
+            return start is not None and _has_numbers(start)
+        _, described, answer = self._recognized(mapping.rename(start), mapping)
+        return bool(described or answer)
+
+    def _unreadable(self, raw: Table, mapping: Mapping) -> InputError:
+        """A file that lacks a column is passed over only if no person's trials can be in it."""
+        message = _how_to_map(raw, joined=self.shown is not None)
+        for name in mapping.lacking(raw)[:1]:
+            message = (
+                f"{raw.path}: no column {' or '.join(map(repr, mapping.columns[name]))} for "
+                f"'{name}'. Its columns are: {', '.join(raw.names)}. Add the right one to the "
+                "mapping."
+            )
+        if not len(raw):
+            return NoTrialsError(
+                message if raw.names else f"{raw.path}: the file is empty.", "holds no trials"
+            )
+        table = mapping.rename(raw)
+        columns, described, answer = self._recognized(table, mapping)
+        keys = [
+            key for own in ([columns] if columns else COLUMNS) for key in meanings(own, mapping)
+        ]
+        candidates = (
+            [answer] if answer else [n for n in raw.names if described and _may_be_answers(n)]
         )
+        for name in candidates:
+            source = table if answer else raw
+            pressed = source.literals(name)[source.codes(name) != ""]
+            known = np.isin(pressed, keys)
+            if (answer and described and len(pressed)) or (
+                len(pressed) >= FEW_ROWS
+                and (answer or known.mean() > 0.8)
+                and len(set(pressed)) > 1
+            ):
+                return InputError(
+                    f"{message}\nIf the file holds no trials, add --map skip={raw.path.name}"
+                )
+        reason = "has stimuli, but no column of answers" if described else "holds no trials"
+        return NoTrialsError(message, f"{reason} ({len(raw)} rows)")
+
+    def _responses(
+        self, part: Part, table: Table, columns: Columns, answer: str, mapping: Mapping
+    ) -> FileResponses:
+        choices = read_choices(table, answer, columns, mapping)
+        sources = [table]
+        if self.shown:
+            rows = self.shown.rows(table)
+            trials = self.shown.trials[rows]
+            sources.append(self.shown.table.select(rows))
+        else:
+            trials = read_trials(table, columns, self.task.judged if self.task else None)
+        if mapping.absolute:
+            trials = _from_reference(trials, table)
         if "condition" in mapping.columns | mapping.constants:
             trials = replace(trials, conditions=table.text("condition").to_numpy())
-        choices = read_choices(table, answer, columns, mapping)
-        return Responses(trials, choices, pd.DataFrame(labels), left_out, [path], columns)
 
-    def _trials(self, table: Table, columns: Columns) -> Trials:
-        """Only in a table from trials.csv, which has `draw`, is `training` the observers'."""
-        trials = columns.read(table, self.judged)
-        if "draw" in table and "training" in table:
-            trials = replace(trials, training=table.flags("training"))
-        return trials
+        def source(name: str) -> Table:
+            return next((own for own in sources if name in own), table)
 
-    def _joined(self, table: Table) -> np.ndarray:
-        """Each row's place among the shown trials."""
-        assert self.shown is not None and self.shown.ids is not None
-        rows = pd.Index(map(code, self.shown.ids)).get_indexer(table.codes("trial"))
-        table.require(rows >= 0, "trial", "is not a trial of the table that it is joined to.")
-        return rows
-
-    def _labels(self, table: Table, name: str) -> np.ndarray:
-        """A column of conditions: the file's own, or else that of the table it is joined to."""
-        if name not in table and self.shown_table and name in self.shown_table:
-            return self.shown_table.text(name).to_numpy()[self._joined(table)]
-        return table.text(name).to_numpy()
+        labels = {name: source(name).text(name).to_numpy() for name in self.by}
+        named = "condition" in source("condition")
+        conditions = source("condition").codes("condition") if named else np.full(len(table), "")
+        people = _participants(table, mapping)
+        return FileResponses(
+            part, columns, trials, choices, people, labels, conditions, _times(table)
+        )
 
     def _left_out(self, dropped: Table, reasons: np.ndarray) -> pd.DataFrame:
         """The rows that were left out, counted by condition and reason."""
@@ -116,16 +203,56 @@ class FileReader:
         rows = pd.DataFrame({**labels, "file": str(dropped.path), "reason": reasons})
         counted = rows.groupby(list(rows), sort=False).size().reset_index(name="rows")
         skipped = [[*([""] * len(by)), str(dropped.path), *own] for own in dropped.skipped.items()]
-        return pd.DataFrame(
-            [*skipped, *counted.to_numpy().tolist()], columns=counted.columns
-        ).astype({"rows": int})
+        table = pd.DataFrame([*skipped, *counted.to_numpy().tolist()], columns=counted.columns)
+        return table.astype({"rows": int})
 
-    def _participants(self, table: Table, default_name: str) -> np.ndarray:
-        if "participant" not in table or (table.text("participant") == "").all():
-            return np.full(len(table), default_name, object)
-        names = table.text("participant").to_numpy()
-        table.require(names != "", "participant", "is empty. Name the participant on every trial.")
-        return names
+
+def _may_be_answers(name: str) -> bool:
+    """A table of conditions has the right answers, which are not a person's."""
+    return not re.search("corr|training", column_key(name))
+
+
+def _has_numbers(table: Table) -> bool:
+    """Whether some row is mostly numbers, as a row of trials without a header is."""
+    numeric = [cells.str.fullmatch(r"[-+]?[\d.,]+([eE][-+]?\d+)?") for _, _, cells in table.columns]
+    return bool(len(table)) and bool((np.sum(numeric, axis=0) >= min(3, len(numeric) / 2)).any())
+
+
+def _participants(table: Table, mapping: Mapping) -> np.ndarray | None:
+    if mapping.names:
+        return None
+    if "participant" in table and (names := table.text("participant")).any():
+        table.require(
+            (names != "").to_numpy(),
+            "participant",
+            "is empty. Name the participant on every trial.",
+        )
+        return names.to_numpy()
+    for name in table.names:
+        if SUBJECT.fullmatch(column_key(name)) and len(set(table.codes(name)) - {""}) > 1:
+            raise InputError(
+                f"{table.path}: column '{name}' seems to name several people. If so, add --map "
+                f"participant={name}. If the file is one person's, add --map names=file."
+            )
+    return None
+
+
+def _times(table: Table) -> np.ndarray:
+    """Those of the first column that has them, if they vary as real times do."""
+    for name in filter(TIME.search, table.names):
+        times = table.any_numbers(name)
+        if len(np.unique(times[np.isfinite(times)])) > min(len(table) / 2, 50):
+            return times
+    return np.full(len(table), np.nan)
+
+
+def _from_reference(trials: Trials, table: Table) -> Trials:
+    if trials.references is None or trials.values is None:
+        raise InputError(
+            f"{table.path}: absolute = true needs one ensemble and its reference. Name the column "
+            "with --map reference=COLUMN, or give the value with --map constants.reference=30."
+        )
+    return replace(trials, values=trials.values - trials.references[:, None, None], means=None)
 
 
 def _how_to_map(table: Table, joined: bool) -> str:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 import numpy as np
 import pandas as pd
@@ -12,28 +12,34 @@ from pydantic import BeforeValidator, field_validator
 
 from ..design import load_design, preset_names
 from ..errors import InputError, unknown
-from ..files import Settings, Table, assign, code, column_key, parse_value, read_toml
+from ..files import Settings, Table, column_key, literal, parse_value, read_toml
 
 STANDARD_COLUMNS = [
-    "participant",
-    "choice",
-    "response",
-    "trial",
-    "condition",
-    "items",
-    "mean",
-    "sd",
-    "reference",
     *(
-        f"{s}_{part}"
-        for s in ("left", "right", "first", "second")
+        "participant",
+        "choice",
+        "response",
+        "trial",
+        "condition",
+        "items",
+        "mean",
+        "sd",
+        "reference",
+    ),
+    *(
+        f"{side}_{part}"
+        for side in ("left", "right", "first", "second")
         for part in ("n", "mean", "sd", "items")
     ),
 ]
+ANYTHING = "*"
 
-Texts = Annotated[
-    list[str], BeforeValidator(lambda v: [str(x) for x in (v if isinstance(v, list) else [v])])
-]
+
+def _texts(value: Any) -> list[str]:
+    return [str(own) for own in (value if isinstance(value, list) else [value])]
+
+
+Texts = Annotated[list[str], BeforeValidator(_texts)]
 Answer = Literal["left", "right", "first", "second", "above", "below", "ignore"]
 
 
@@ -47,6 +53,11 @@ class Mapping(Settings):
     drop: dict[str, Texts] = {}
     header: Texts = []
     sheet: str | None = None
+    skip: Texts = []
+    names: str | None = None
+    people: dict[str, Annotated[str, BeforeValidator(str)]] = {}
+    repeats: Literal["refuse", "keep"] = "refuse"
+    absolute: bool = False
 
     @field_validator("columns", "constants")
     @classmethod
@@ -59,21 +70,42 @@ class Mapping(Settings):
     @field_validator("keys")
     @classmethod
     def _one_meaning(cls, keys: dict[Answer, list[str]]) -> dict[Answer, list[str]]:
-        codes = [key for own in keys.values() for key in set(map(code, own))]
+        codes = [key for own in keys.values() for key in set(map(key_code, own))]
         if len(set(codes)) < len(codes):
             raise ValueError("a key is given for two different answers.")
         return keys
 
+    @field_validator("names")
+    @classmethod
+    def _source_of_names(cls, names: str | None) -> str | None:
+        try:
+            if names in (None, "file", "folder", "path") or re.compile(names or "").groups == 1:
+                return names
+        except re.error:
+            pass
+        raise ValueError("give file, folder, path, or a pattern with the name in (parentheses).")
+
+    def over(self, base: Self) -> Self:
+        """This mapping with what it lacks taken from another, unless it names columns itself."""
+        if self.columns.keys() - {"participant", "condition"} or self.header:
+            return self
+        merged = base.model_dump()
+        for name, value in self.model_dump(exclude_defaults=True).items():
+            merged[name] = merged[name] | value if isinstance(value, dict) else value
+        for column in self.drop.keys() & base.drop.keys():
+            merged["drop"][column] = base.drop[column] + self.drop[column]
+        return self.parse(merged, "--map")
+
+    def lacking(self, table: Table) -> list[str]:
+        """The standard names for which the table has none of the mapped columns."""
+        return [name for name, own in self.columns.items() if not any(n in table for n in own)]
+
     def rename(self, table: Table) -> Table:
-        """The table with the standard columns added. They hide any of the same name."""
+        """The table with the standard columns that it has added. They hide any of the same name."""
         added = []
         for name, alternatives in self.columns.items():
-            found = [table.column(own) for own in alternatives if own in table]
-            if not found:
-                raise InputError(
-                    f"{table.path}: no column {' or '.join(map(repr, alternatives))} for '{name}'. "
-                    f"Its columns are: {', '.join(table.names)}. Add the right one to the mapping."
-                )
+            if not (found := [table.column(own) for own in alternatives if own in table]):
+                continue
             _, label, cells = found[0]
             for _, other_label, other in found[1:]:
                 agree = ((cells == "") | (other == "") | (cells == other)).to_numpy()
@@ -82,30 +114,41 @@ class Mapping(Settings):
             added.append((name, label, cells))
         for name, value in self.constants.items():
             added.append((name, name, pd.Series(str(value), table.lines, object)))
-        hidden = {column_key(name) for name, _, _ in added}
+        hidden = set(map(column_key, [*self.columns, *self.constants]))
         kept = [column for column in table.columns if column_key(column[0]) not in hidden]
         return replace(table, columns=added + kept)
 
-    def filters(self, table: Table) -> dict[str, np.ndarray]:
-        """For each filter's description, the rows that it leaves out."""
+    def filters(self, table: Table) -> tuple[dict[str, np.ndarray], dict[str, bool]]:
+        """The rows that each filter leaves out, by reason; and whether each value matched any."""
+        left_out, matched = {}, dict[str, bool]()
+        for kind, verb, filters in ("drop", "is", self.drop), ("keep", "is not", self.keep):
+            for column, values in filters.items():
+                each = {value: _matches(table, column, value) for value in values}
+                matched |= {
+                    f"{kind}.{column}={value}": bool(rows.any()) for value, rows in each.items()
+                }
+                rows = np.any([np.zeros(len(table), bool), *each.values()], axis=0)
+                words = " or ".join({ANYTHING: "filled in", "": "empty"}.get(v, v) for v in values)
+                left_out[f"{column} {verb} {words}"] = rows if kind == "drop" else ~rows
+        return left_out, matched
 
-        def matches(name: str, values: list[str]) -> np.ndarray:
-            codes = table.codes(name)
-            return codes != "" if "*" in values else np.isin(codes, list(map(code, values)))
 
-        def wording(values: list[str]) -> str:
-            return "filled in" if "*" in values else " or ".join(values)
+def key_code(key: str) -> str:
+    """The space bar is ' ' to jsPsych, and 'space' to PsychoPy."""
+    return "space" if key == " " else literal(key)
 
-        return {
-            **{f"{n} is {wording(v)}": matches(n, v) for n, v in self.drop.items()},
-            **{f"{n} is not {wording(v)}": ~matches(n, v) for n, v in self.keep.items()},
-        }
+
+def _matches(table: Table, column: str, value: str) -> np.ndarray:
+    if value in (ANYTHING, ""):
+        return (table.codes(column) != "") == (value == ANYTHING)
+    return table.literals(column) == literal(value)
 
 
 def load_mapping(source: str | Path | None = None, changes: Sequence[str] = ()) -> Mapping:
     """A mapping from a TOML file or a preset's name, with changes such as 'keys.left=f'.
 
-    A change without a table, 'choice=key_resp.keys', names a column.
+    A change without a table, 'choice=key_resp.keys', names a column. Changes to one entry add up.
+    They replace the file's entry, except that rows to `drop` and files to `skip` add to it.
     """
     data: dict[str, Any] = {}
     if str(source) in preset_names():
@@ -113,14 +156,39 @@ def load_mapping(source: str | Path | None = None, changes: Sequence[str] = ()) 
     elif source is not None:
         data = read_toml(Path(source))
         data = data.get("responses", data)
+    data = Mapping.parse(data, str(source)).model_dump()
+    changed: set[tuple[str, str]] = set()
     for change in changes:
         key, equals, text = change.partition("=")
         if not equals:
             raise InputError(
                 f"--map takes KEY=VALUE, such as choice=key_resp.keys, not '{change}'."
             )
-        path = key.split(".", 1) if "." in key or key in Mapping.model_fields else ["columns", key]
-        value = parse_value(text)
-        several = isinstance(value, str) and "," in value and path[0] not in ("constants", "sheet")
-        assign(data, path, value.split(",") if several else value)
-    return Mapping.parse(data, str(source or "--map"))
+        key = key.strip()
+        table, _, name = (key if "." in key or key in data else f"columns.{key}").partition(".")
+        if table not in data:
+            raise InputError(f"--map: {unknown('table', table, data)}")
+        if isinstance(data[table], dict) != bool(name):
+            raise InputError(f"--map {key}: write {table}{'.NAME' * (not name)}=VALUE.")
+        place = data[table] if name else data
+        if table in ("keep", "drop"):
+            name = next((own for own in place if column_key(own) == column_key(name)), name)
+        entry, again = name or table, (table, name) in changed
+        if table in ("columns", "keys", "keep", "drop", "header", "skip"):
+            earlier = place.get(entry, []) if again or table in ("drop", "skip") else []
+            place[entry] = earlier + _values(text)
+        elif again and place[entry] != text:
+            raise InputError(f"--map {key} is given twice. Give it once.")
+        else:
+            place[entry] = text
+        changed.add((table, name))
+    return Mapping.parse(data, "--map")
+
+
+def _values(text: str) -> list[str]:
+    """A TOML list or string, or values between commas. One character, even a comma, is itself."""
+    if len(text) <= 1:
+        return [text]
+    if text[0] in "[\"'" and (parsed := parse_value(text)) != text:
+        return _texts(parsed)
+    return text.split(",")

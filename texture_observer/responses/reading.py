@@ -1,7 +1,7 @@
 """Files and folders of responses to one data set."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -10,11 +10,16 @@ import pandas as pd
 from .. import limits
 from ..design import Design, Trials
 from ..errors import InputError
-from ..files import TABLE_SUFFIXES, code, column_key
+from ..files import TABLE_SUFFIXES, column_key, literal
 from ..progress import track
-from .file_reader import CONDITION, FileReader
+from .file_reader import FileReader, FileResponses, NoTrialsError, Part
+from .finding import Search
+from .identity import participants
 from .mapping import Mapping
-from .responses import Responses
+from .repeats import Record, Repeat, RepeatFinder
+from .responses import Account, Responses
+
+MOST_REPEATS = 8
 
 
 def read_responses(
@@ -23,80 +28,126 @@ def read_responses(
     *,
     design: Design | None = None,
     trials: str | Path | None = None,
-    by: Sequence[str] = (),
+    by: str | Sequence[str] = (),
 ) -> Responses:
-    """Read CSV, TSV or xlsx files, or folders of them.
+    """Read people's files, or folders of them.
 
-    `trials` is the trials.csv to which files that give only a trial id are joined. Without a
-    `mapping`, files that lack the standard columns are read with the `design`'s.
+    Parameters
+    ----------
+    paths
+        CSV, TSV, text, JSON or xlsx files, and folders, which are searched with their subfolders.
+    mapping
+        From `load_mapping`, for files that lack the standard columns.
+    design
+        Its own mapping fills in what `mapping` leaves out.
+    trials
+        The trials.csv to which files that give a trial id are joined.
+    by
+        Columns of conditions, to be analyzed apart.
     """
     by = list({column_key(name): name for name in ([by] if isinstance(by, str) else by)}.values())
     if "participant" in map(column_key, by):
         raise InputError("--by participant: each person is already analyzed apart. Leave it out.")
-    reader = FileReader(mapping, design, Path(trials) if trials else None, by)
-    files = _find([paths] if isinstance(paths, str | Path) else paths, reader.shown_path)
-    stems = Counter(file.stem for file in files)
-    parts, seen, total = list[Responses](), dict[tuple[bytes, ...], Path](), 0
-    for file in track(files, "Reading", len(files)):
-        part = reader.read(file, file.stem if stems[file.stem] == 1 else _long_name(file, files))
-        content = pd.concat([part.labels.participant, part.trials.table], axis=1)
-        key = pd.util.hash_pandas_object(content).to_numpy().tobytes(), part.choices.tobytes()
-        if seen.setdefault(key, file) != file:
-            raise InputError(f"{file} holds the same trials as {seen[key]}. Give only one of them.")
-        if parts and part.columns != parts[0].columns:
-            raise InputError(f"{file} and {files[0]} are of different tasks. Analyze them apart.")
-        parts.append(part)
-        limits.check(
-            total := total + len(part.choices), limits.TRIALS, "trials", "Give fewer files."
-        )
-    labels = pd.concat([part.labels for part in parts], ignore_index=True)
-    spelling = labels.participant.groupby(labels.participant.str.casefold()).transform("first")
-    conditions = (
-        labels.pop(CONDITION).fillna("") if CONDITION in labels else pd.Series("", labels.index)
+    reader = FileReader(mapping or Mapping(), design, Path(trials) if trials else None, by)
+    mapping, joined = (
+        reader.given.over(reader.designs),
+        reader.shown.table.path if reader.shown else None,
     )
-    labels = labels.assign(**{name: _one_spelling(labels[name]) for name in by})
+    search = Search(mapping.skip, joined)
+    search.add(paths := [paths] if isinstance(paths, str | Path) else list(paths))
+    if not search.files:
+        raise InputError(
+            f"{', '.join(map(str, paths)) or 'no path'}: no {', '.join(TABLE_SUFFIXES)} files to "
+            "read."
+        )
+    if mapping.sheet and not any(file.suffix.lower() == ".xlsx" for file in search.files):
+        raise InputError(
+            "sheet has no effect, since none of the files is a workbook. Leave it out."
+        )
+    files, parts = _read_all(reader, search)
+
+    names, spellings = participants(files, mapping)
+    labels = pd.DataFrame({"participant": names.astype(str)})
+    for name in by:
+        labels[name] = _one_spelling(pd.Series(np.concatenate([own.labels[name] for own in files])))
+    conditions = pd.Series(np.concatenate([own.conditions for own in files]))
     split = conditions.groupby([labels[name] for name in by] or np.zeros(len(labels)))
     limits.check(
         split.ngroups, limits.CONDITIONS, "conditions", "Split by a column with fewer values."
     )
-    return Responses(
-        Trials.concatenate([part.trials for part in parts]),
-        np.concatenate([part.choices for part in parts]),
-        labels.assign(participant=spelling),
-        pd.concat([part.left_out for part in parts], ignore_index=True),
-        files + ([reader.shown_path] if reader.shown_path else []),
-        parts[0].columns,
-        split.nunique().max(),
+    shown = Trials.concatenate([own.trials for own in files])
+    choices = np.concatenate([own.choices for own in files])
+    records = _records(files, names)
+    finder = RepeatFinder(shown, choices, np.concatenate([own.times for own in files]), records)
+
+    matched = pd.DataFrame([part.matched for part in parts]).any()
+    unused = [f"skip={pattern}" for pattern in mapping.skip if pattern not in search.used_patterns]
+    files_each = pd.Series([record.participant for record in records]).value_counts(sort=False)
+    account = Account(
+        not_read=pd.DataFrame(
+            {"file": list(map(str, search.not_read)), "reason": list(search.not_read.values())}
+        ),
+        unmatched=[*matched.index[~matched], *unused],
+        merged=files_each[files_each > 1].to_dict(),
+        spellings=spellings,
+        alike=_refuse_repeats(finder, mapping),
+        pooled_conditions=split.nunique().max(),
+    )
+    left_out = pd.concat([part.left_out for part in parts], ignore_index=True)
+    inputs = [own.part.path for own in files] + ([joined] if joined else [])
+    return Responses(shown, choices, labels, left_out, inputs, files[0].columns, account)
+
+
+def _read_all(reader: FileReader, search: Search) -> tuple[list[FileResponses], list[Part]]:
+    """The files that hold trials, and the rows left out of all. The others join those not read."""
+    files, parts, empty, total = list[FileResponses](), [], [], 0
+    for path in track(search.files, "Reading", len(search.files)):
+        try:
+            files.append(own := reader.read(path))
+        except NoTrialsError as error:
+            search.not_read[path] = error.reason
+            parts += [error.part] if error.part else []
+            empty.append((error.part is not None, path.stat().st_size, error))
+            continue
+        if own.columns != files[0].columns:
+            raise InputError(
+                f"{path} and {files[0].part.path} are of different tasks. Analyze them apart."
+            )
+        parts.append(own.part)
+        limits.check(
+            total := total + len(own.choices), limits.TRIALS, "trials", "Give fewer files."
+        )
+    if not files:
+        raise max(empty, key=lambda own: own[:2])[2]  # the likeliest to be meant as responses
+    return files, parts
+
+
+def _records(files: list[FileResponses], names: pd.Series) -> list[Record]:
+    file = np.repeat(range(len(files)), [len(own.choices) for own in files])
+    groups = names.groupby([file, names], sort=False).indices
+    return [Record(str(files[i].part.path), name, rows) for (i, name), rows in groups.items()]
+
+
+def _refuse_repeats(finder: RepeatFinder, mapping: Mapping) -> list[Repeat]:
+    """Gives those that are analyzed all the same: by the user's word, or as possibly chance."""
+    repeats = list(islice(finder.find(), 1000))
+    if mapping.repeats == "keep" or not (certain := [own for own in repeats if own.certain]):
+        return repeats
+    lines = [
+        f"  {own.file} ({own.participant}) and "
+        + ("itself" if own is other else f"{other.file} ({other.participant})")
+        + f": {count} trials"
+        for own, other, count, _ in certain[:MOST_REPEATS]
+    ]
+    more = [f"  and {len(certain) - MOST_REPEATS} more"] * (len(certain) > MOST_REPEATS)
+    raise InputError(
+        "\n".join(["the same trials, with the same answers, are there twice:", *lines, *more])
+        + "\nRemove each copy, partial save or merged file, or leave it out with --map skip=NAME. "
+        "If they really are different trials, add --map repeats=keep."
     )
 
 
 def _one_spelling(labels: pd.Series) -> pd.Series:
-    """'Short' and 'short' are one condition, as are 2 and 2.0. 'None' may be one's name."""
-    keys = {label: code(label) or label.casefold() for label in labels.unique()}
+    """'Short' and 'short' are one condition, as are 2 and 2.0."""
+    keys = {label: literal(label) for label in labels.unique()}
     return labels.groupby(labels.map(keys)).transform("first").replace("", "(empty)")
-
-
-def _find(paths: Iterable[str | Path], skipped: Path | None) -> list[Path]:
-    def inside(folder: Path) -> Iterator[Path]:
-        for path in sorted(folder.glob("[!.~]*")):
-            if path.is_dir() and not path.is_symlink() and not (path / "result.json").exists():
-                yield from inside(path)
-            elif path.suffix.lower() in TABLE_SUFFIXES and not (skipped and path.samefile(skipped)):
-                yield path
-
-    files: dict[Path, Path] = {}
-    for path in map(Path, paths):
-        found = list(inside(path)) if path.is_dir() else [path]
-        if not found:
-            raise InputError(f"{path}: the folder holds no {', '.join(TABLE_SUFFIXES)} files.")
-        files |= {file.resolve(): file for file in found}
-    if not files:
-        raise InputError("no response files were given.")
-    return list(files.values())
-
-
-def _long_name(file: Path, files: list[Path]) -> str:
-    """Files of one name in different folders are different people."""
-    namesakes = [other.resolve().parent.parts for other in files if other.stem == file.stem]
-    shared = sum(len(set(parts)) == 1 for parts in zip(*namesakes, strict=False))
-    return "/".join([*file.resolve().parent.parts[shared:], file.stem])

@@ -8,11 +8,33 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from ..analysis import Condition
+from ..analysis import Condition, Section
 from ..design import Trials
 from ..tasks import Columns
+from .repeats import Repeat
 
 NUMBER = re.compile(r"(?:(?<![\w])-)?\d+(?:\.\d+)?")
+
+
+@dataclass(frozen=True, eq=False)
+class Account(Section):
+    """What reading passed over, merged or pooled."""
+
+    not_read: pd.DataFrame
+    """`file` and `reason`."""
+    unmatched: list[str]
+    """The mapping's filters that matched nothing."""
+    merged: dict[str, int]
+    """The number of files, for each person who has several."""
+    spellings: list[list[str]]
+    """Names that differ only in case, and were taken for one person's."""
+    alike: list[Repeat]
+    """Records with the same trials and answers, which were analyzed all the same."""
+    pooled_conditions: int
+    """How many values a column named `condition` has, within any that the data are split by."""
+
+    def tables(self) -> dict[str, pd.DataFrame]:
+        return super().tables() if len(self.not_read) else {}
 
 
 @dataclass(frozen=True)
@@ -26,8 +48,7 @@ class Responses:
     """`file`, `reason`, and the number of `rows`."""
     files: list[Path]
     columns: Columns
-    pooled_conditions: int = 0
-    """How many values a column named `condition` has, if the data are not split by it."""
+    account: Account
 
     def __getitem__(self, rows: np.ndarray) -> Self:
         labels = self.labels.iloc[rows].reset_index(drop=True)

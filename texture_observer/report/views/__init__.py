@@ -1,6 +1,6 @@
 """One view for each type of section. All the prose of a result is here."""
 
-from .accounting import LeftOutView, PooledView, RecognizedView, ScreeningView, ShownView
+from .accounting import AccountView, LeftOutView, RecognizedView, ScreeningView, ShownView
 from .base import View
 from .conditions import DifferencesView
 from .curves import CurvesView
@@ -34,7 +34,7 @@ VIEWS: list[type[View]] = [
     PowerView,
     ClaimsView,
     ScreeningView,
-    PooledView,
+    AccountView,
     RecognizedView,
     ShownView,
     LeftOutView,

@@ -1,16 +1,20 @@
 """Who and what was left out, pooled or assumed."""
 
 from collections.abc import Iterator
+from pathlib import Path
 
 from ...experiments.accounting import EVERYTHING, LeftOut
-from ...experiments.people import Pooled
 from ...experiments.screening import Screening
 from ...experiments.stimuli_seen import Known, Shown
+from ...responses.finding import HIDDEN, OURS
+from ...responses.responses import Account
 from ...tasks.boundary import Recognized
+from ..formatting import listed
 from ..page import Page
 from .base import Titled, View, where
 
 MOST_ROWS = 12
+MOST_FILES = 30
 
 
 class ScreeningView(View[Screening]):
@@ -22,14 +26,52 @@ class ScreeningView(View[Screening]):
                 yield f"{where(section.condition)}{name} is left out: {reason}"
 
 
-class PooledView(View[Pooled]):
-    shows = Pooled
+class AccountView(View[Account]):
+    shows = Account
 
     def notes(self) -> Iterator[str]:
+        (own,) = self.sections
+        if len(own.not_read):
+            routine = own.not_read.reason.isin([OURS, HIDDEN])
+            names = [Path(file).name for file in own.not_read.file[~routine]]
+            among = f", among them {listed(names, 6)}" * bool(names)
+            yield f"{len(own.not_read)} file(s) were not read{among}. not_read.csv says why."
+        if own.unmatched:
+            yield f"Nothing matches {listed(own.unmatched, 20)}. Check the spelling."
+        if own.merged:
+            people = listed(f"{name} ({count})" for name, count in own.merged.items())
+            yield f"{len(own.merged)} people's trials come from several files each: {people}."
+        for spellings in own.spellings:
+            yield f"{listed(spellings)} are taken to be one person."
+        if own.alike:
+            pairs = (
+                f"{r.record.participant} and {r.other.participant} ({r.trials} trials)"
+                for r in own.alike
+            )
+            yield (
+                "Some gave the same answers to the same displays, and all are analyzed: "
+                f"{listed(pairs, 4)}."
+            )
+        if own.pooled_conditions > 1:
+            yield (
+                f"The {own.pooled_conditions} values of the column 'condition' are pooled. To "
+                "analyze them apart, add --by condition."
+            )
+
+    def brief(self) -> Iterator[Titled]:
+        table = self.sections[0].not_read
+        others = table[table.reason != OURS]
         yield (
-            f"The {self.sections[0].values} values of the column 'condition' are pooled. To "
-            "analyze them apart, add --by condition."
+            "Files not read" + f", the first {MOST_FILES}" * (len(others) > MOST_FILES),
+            others.head(MOST_FILES),
         )
+
+    def draw(self, page: Page) -> None:
+        if len(table := self.sections[0].not_read):
+            page.heading("Files not read")
+            page.table(
+                table, f"{len(table)} file(s), with the reason", folded=len(table) > MOST_ROWS
+            )
 
 
 class RecognizedView(View[Recognized]):

@@ -1,0 +1,116 @@
+"""Joining responses that give a trial id to the table of what was shown."""
+
+import re
+from dataclasses import dataclass, replace
+from pathlib import Path, PurePosixPath
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from ..design import Trials
+from ..errors import InputError
+from ..files import Table, code, column_key, read_table
+from ..tasks import Columns, OwnImages, Task, columns_of, trial_ids
+
+DESCRIBES = re.compile(r"(left|right)?(n|mean|sd|items|image)|item\d+|reference")
+"""The keys of the columns that say what a trial showed."""
+ROUNDING = 0.02
+"""The share of a column's usual size by which a value may differ, as when saved with few digits."""
+
+
+@dataclass(frozen=True)
+class Shown:
+    """The table that ids refer to."""
+
+    table: Table
+    columns: Columns
+    trials: Trials
+
+    @classmethod
+    def of(cls, task: Task | None, path: Path | None) -> Self | None:
+        if isinstance(task, OwnImages):
+            if path and not path.samefile(task.settings.table):
+                raise InputError(
+                    f"--trials has no effect: {task.design.name} has its own table of images."
+                )
+            return cls(task.table, task.columns, task.trials())
+        if path is None:
+            return None
+        table = read_table(path)
+        if not (columns := columns_of(table)) or not len(table):
+            raise InputError(f"{path}: not a trials.csv. Give the one that 'stimuli' wrote.")
+        trials = read_trials(table, columns, task.judged if task else None)
+        return cls(table, columns, replace(trials, ids=trial_ids(table)))
+
+    def rows(self, responses: Table) -> np.ndarray:
+        """Each response's row here. Whatever the responses say of a trial must agree with it."""
+        assert self.trials.ids is not None
+        rows = pd.Index(map(code, self.trials.ids)).get_indexer(responses.codes("trial"))
+        responses.require(rows >= 0, "trial", "is not a trial of the table that it is joined to.")
+        ours, shown = {_side_free(name): name for name in self.table.names}, self.table.select(rows)
+        for name in responses.names:
+            agrees = None
+            if DESCRIBES.fullmatch(key := _side_free(name)) and key in ours:
+                agrees = _agreement(responses, name, shown, ours[key])
+            elif key in ("level", "stimuluslevel"):
+                agrees = _same_signs(responses, name, self.trials.level[rows])
+            if agrees is not None:
+                responses.require(
+                    agrees,
+                    name,
+                    f"is not what {self.table.path} has for that trial ({np.sum(~agrees)} of "
+                    f"{len(agrees)} rows differ). Is it the table that these people were shown, "
+                    "and is 'trial' its id rather than a counter? Give the right table, or the "
+                    "right column with --map trial=COLUMN.",
+                )
+        return rows
+
+
+def read_trials(table: Table, columns: Columns, judged: str | None) -> Trials:
+    """Only in a table from trials.csv, which has `draw`, is `training` the observers'."""
+    trials = columns.read(table, judged)
+    if "draw" in table and "training" in table:
+        return replace(trials, training=table.flags("training"))
+    return trials
+
+
+def _side_free(name: str) -> str:
+    return column_key(name).replace("first", "left").replace("second", "right")
+
+
+def _agreement(theirs: Table, name: str, ours: Table, own: str) -> np.ndarray:
+    """True also where either cell is empty."""
+    agrees, given = np.ones(len(theirs), bool), (theirs.codes(name) != "") & (ours.codes(own) != "")
+    pair = (theirs.select(given), name), (ours.select(given), own)
+    if not given.any():
+        return agrees
+    if column_key(name).endswith("image"):
+        a, b = (
+            [PurePosixPath(c.replace("\\", "/")).stem.casefold() for c in t.text(n)]
+            for t, n in pair
+        )
+        agrees[given] = np.equal(a, b)
+        return agrees
+    listed = column_key(name).endswith("items")
+    x, y = (np.sort(t.lists(n)) if listed else t.numbers(n)[:, None] for t, n in pair)
+    width = max(x.shape[1], y.shape[1])
+    x, y = (np.pad(v, [(0, 0), (0, width - v.shape[1])], constant_values=np.nan) for v in (x, y))
+    counted = _side_free(name).endswith(("leftn", "rightn"))
+    slack = (
+        0
+        if counted
+        else ROUNDING * np.nanmean(abs(y))
+        + 0.5 * (np.nan_to_num(x) % 1 == 0).all() * (np.nanmean(abs(y)) > 5)
+    )
+    agrees[given] = np.isclose(x, y, rtol=0, atol=slack, equal_nan=True).all(axis=1)
+    return agrees
+
+
+def _same_signs(theirs: Table, name: str, level: np.ndarray) -> np.ndarray | None:
+    """A column named `level` may be a difficulty of the user's own, which has one sign or none."""
+    try:
+        given = theirs.numbers(name)
+    except InputError:
+        return None
+    return given * level >= -1e-6 if given.min() < 0 < given.max() else None
