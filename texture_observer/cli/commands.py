@@ -10,7 +10,7 @@ import texture_observer as tob
 
 from ..errors import InputError
 from . import options as o
-from .printing import finish, print_table
+from .printing import check_result_folder, finish, print_table
 
 app = typer.Typer(
     help="Model observers for ensemble perception, and their comparison with people.",
@@ -53,18 +53,23 @@ def designs(name: Annotated[str | None, Argument(help="A preset to print.")] = N
 def stimuli(
     design: o.DesignName,
     out: o.Out,
+    replace: o.Replace = False,
     seed: o.Seed = None,
     changes: o.Changes = None,
     jobs: o.Jobs = None,
 ) -> None:
     """Write a design's displays as PNGs, with trials.csv."""
-    print(f"Trials: {tob.write_stimuli(o.read_design(design, changes, seed), out, jobs)}")
+    print(
+        "Trials: "
+        f"{tob.write_stimuli(o.read_design(design, changes, seed), out, jobs, replace=replace)}"
+    )
 
 
 @app.command()
 def run(
     design: o.DesignName,
     out: o.Out,
+    replace: o.Replace = False,
     observers: o.Observers = None,
     seed: o.Seed = None,
     changes: o.Changes = None,
@@ -77,13 +82,15 @@ def run(
 ) -> None:
     """Have observers do an experiment."""
     loaded = o.read_design(design, changes, seed, o.pyramid(scales, orientations, neighborhood))
-    finish(tob.run(loaded, observers, link=link, device=device, jobs=jobs), out)
+    check_result_folder(out, "run", loaded.inputs, replace)
+    finish(tob.run(loaded, observers, link=link, device=device, jobs=jobs), out, replace)
 
 
 @app.command()
 def psychometric(
     files: o.Files,
     out: o.Out,
+    replace: o.Replace = False,
     mapping: o.MappingFile = None,
     entries: o.MapChanges = None,
     trials: o.TrialsFile = None,
@@ -94,9 +101,10 @@ def psychometric(
     scheduler: o.Scheduler = None,
 ) -> None:
     """Fit people's curves and shifts. Needs no design."""
+    check_result_folder(out, "psychometric", files, replace)
     responses = o.read_people(files, mapping, entries, trials=trials, by=by or ())
     with tob.use_scheduler(scheduler):
-        finish(tob.psychometric(responses, lapse=lapse, seed=seed or 0, jobs=jobs), out)
+        finish(tob.psychometric(responses, lapse=lapse, seed=seed or 0, jobs=jobs), out, replace)
 
 
 @app.command()
@@ -104,6 +112,7 @@ def compare(
     design: o.DesignName,
     files: o.Files,
     out: o.Out,
+    replace: o.Replace = False,
     observers: o.Observers = None,
     mapping: o.MappingFile = None,
     entries: o.MapChanges = None,
@@ -123,6 +132,7 @@ def compare(
 ) -> None:
     """Compare people and observers on the same trials."""
     loaded = o.read_design(design, changes, seed, o.pyramid(scales, orientations, neighborhood))
+    check_result_folder(out, "compare", loaded.inputs + files, replace)
     responses = o.read_people(files, mapping, entries, design=loaded, trials=trials, by=by or ())
     with tob.use_scheduler(scheduler):
         result = tob.compare(
@@ -135,13 +145,14 @@ def compare(
             device=device,
             jobs=jobs,
         )
-    finish(result, out)
+    finish(result, out, replace)
 
 
 @app.command()
 def statistics(
     images: Annotated[list[Path], Argument(metavar="IMAGE...", help="Files, or folders of them.")],
     out: Annotated[Path, Option("--out", metavar="FILE", help="A .npz, .mat or .csv file.")],
+    replace: o.Replace = False,
     subset: o.Subset = "full",
     scales: o.Scales = None,
     orientations: o.Orientations = None,
@@ -153,12 +164,12 @@ def statistics(
     """Measure the texture statistics of image files."""
     from ..report import check_statistics_path
 
-    check_statistics_path(out)
+    check_statistics_path(out, images, replace)
     pyramid = o.pyramid(scales, orientations, neighborhood)
     measured = tob.measure_files(
         images, **pyramid, subset=subset, background=background, device=device, jobs=jobs
     )
-    tob.write_statistics(measured, out)
+    tob.write_statistics(measured, out, replace=replace)
     notes = [
         f"{path}: {note}" for path, note in zip(measured.paths, measured.notes, strict=True) if note
     ]
@@ -175,6 +186,7 @@ def statistics(
 def synthesize(
     image: Annotated[Path, Argument(metavar="IMAGE")],
     out: Annotated[Path, Option("--out", metavar="FILE", help="A .png, .tif or .bmp file.")],
+    replace: o.Replace = False,
     subset: o.Subset = "full",
     steps: Annotated[int, Option(help="L-BFGS steps, of up to 10 evaluations each.")] = 60,
     size: Annotated[int, Option(help="Reduce an image that has a longer side.")] = 512,
@@ -189,9 +201,7 @@ def synthesize(
     from ..report import check_image_path
     from ..report.formatting import formatted
 
-    check_image_path(out)
-    if out.exists() and image.exists() and out.samefile(image):
-        raise InputError(f"{out} is the input, and is not replaced. Choose another --out.")
+    check_image_path(out, [image], replace)
     pixels, pyramid = (
         tob.read_image(image, background),
         o.pyramid(scales, orientations, neighborhood),
@@ -202,7 +212,7 @@ def synthesize(
         )
     except InputError as error:
         raise InputError(f"{image}: {error}") from error
-    tob.write_synthesis(made, out)
+    tob.write_synthesis(made, out, replace=replace)
     print_table("Remaining error, as a share of the starting noise's", formatted(made.errors))
     print(*(f"{image}: {note}" for note in made.notes), f"Synthesis: {out}", sep="\n")
 
@@ -214,6 +224,7 @@ def sweep(
         list[str], Option(metavar="KEY=A,B", help="A setting and its values. Repeatable.")
     ],
     out: o.Out,
+    replace: o.Replace = False,
     observers: o.Observers = None,
     seed: o.Seed = None,
     changes: o.Changes = None,
@@ -226,6 +237,7 @@ def sweep(
 ) -> None:
     """Run a design over a grid of settings. Run it again to resume."""
     loaded = o.read_design(design, changes, seed, o.pyramid(scales, orientations, neighborhood))
+    check_result_folder(out, "sweep", loaded.inputs, replace)
     with tob.use_scheduler(scheduler):
         result = tob.sweep(
             loaded,
@@ -235,13 +247,14 @@ def sweep(
             device=device,
             jobs=jobs,
         )
-    finish(result, out)
+    finish(result, out, replace)
 
 
 @app.command()
 def power(
     design: o.DesignName,
     out: o.Out,
+    replace: o.Replace = False,
     observers: Annotated[
         list[str] | None,
         Option(
@@ -269,6 +282,7 @@ def power(
 ) -> None:
     """Simulate the chance of finding the shift, and of telling observers apart."""
     loaded = o.read_design(design, changes, seed, o.pyramid(scales, orientations, neighborhood))
+    check_result_folder(out, "power", loaded.inputs, replace)
     with tob.use_scheduler(scheduler):
         result = tob.power(
             loaded,
@@ -282,4 +296,4 @@ def power(
             device=device,
             jobs=jobs,
         )
-    finish(result, out)
+    finish(result, out, replace)

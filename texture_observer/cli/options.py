@@ -21,6 +21,9 @@ Files = Annotated[
 Out = Annotated[
     Path, Option("--out", metavar="DIR", file_okay=False, help="The folder to write to.")
 ]
+Replace = Annotated[
+    bool, Option("--replace", help="Write over files of your own, or over other stimuli.")
+]
 Seed = Annotated[
     int | None, Option(help="Seeds every random step.", show_default="the design's, else 0")
 ]

@@ -27,11 +27,17 @@ def print_table(title: str, table: "pd.DataFrame") -> None:
     console.print(Text(title, "bold"), view)
 
 
-def finish(result: "Result", folder: Path) -> None:
+def check_result_folder(folder: Path, command: str, inputs: list[Path], replace: bool) -> None:
+    from ..report import check_result_folder
+
+    check_result_folder(folder, command, inputs, replace)
+
+
+def finish(result: "Result", folder: Path, replace: bool) -> None:
     """Write the result, and print its summary."""
     from ..report import conclusions, notes, summary_tables
 
-    report = tob.write_result(result, folder)
+    report = tob.write_result(result, folder, replace=replace)
     for title, table in summary_tables(result):
         print_table(title, table)
     for line in *conclusions(result), *notes(result):

@@ -1,6 +1,6 @@
 """Reading files as people save them, and writing them atomically."""
 
-from .atomic import staged_file, staged_folder
+from .atomic import OutputFolder, check_replaceable, staged_file
 from .pixels import IMAGE_SUFFIXES, as_gray_levels, decode_image, gray, read_image
 from .settings import Settings, assign
 from .table import Table, code, column_key, literal
@@ -11,11 +11,13 @@ from .text import parse_value, read_bytes, read_toml
 __all__ = [
     "IMAGE_SUFFIXES",
     "TABLE_SUFFIXES",
+    "OutputFolder",
     "Settings",
     "Table",
     "TableError",
     "as_gray_levels",
     "assign",
+    "check_replaceable",
     "code",
     "column_key",
     "decode_image",
@@ -27,6 +29,5 @@ __all__ = [
     "read_table",
     "read_toml",
     "staged_file",
-    "staged_folder",
     "write_table",
 ]

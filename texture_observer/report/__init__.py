@@ -1,13 +1,14 @@
 """Results to figures, tables and HTML. No number is computed here."""
 
 from .document import conclusions, notes, summary_tables
-from .output import write_result
+from .output import check_result_folder, write_result
 from .statistics_files import check_statistics_path, write_statistics
 from .stimuli import write_stimuli
 from .synthesis_file import check_image_path, write_synthesis
 
 __all__ = [
     "check_image_path",
+    "check_result_folder",
     "check_statistics_path",
     "conclusions",
     "notes",

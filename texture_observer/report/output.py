@@ -1,43 +1,49 @@
 """A result's folder: its tables, its report, and result.json, which says what made them."""
 
-import json
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+import re
 from pathlib import Path
-from typing import Any
 
 from ..experiments import Result
-from ..files import staged_folder, write_table
+from ..files import OutputFolder, write_table
+from ..files.atomic import REPORT
+from ..files.manifest import RESULT
 from .document import write_report
 
-FORMAT = 1
-MANIFEST = "result.json"
+ANALYSES = "shifts curves proportions accuracy weights contrasts summary left_out "
+PEOPLE = "participants not_read differences conditions condition_means measures_by_person "
+WRITES = {
+    "run": ANALYSES + "displays predictions claims encoding adaptation bimodal unimodal_weights "
+    "beta_accuracy beta_weights beta_contrasts beta_summary",
+    "psychometric": PEOPLE + "shifts curves proportions left_out",
+    "compare": ANALYSES + PEOPLE + "displays tests fits ranking parameters likelihood_ratios "
+    "fitted variance simulated_accuracy",
+    "sweep": "sweep",
+    "power": "power simulated left_out",
+}
+"""The names of the tables and figures that each command may write, known before it runs."""
 
 
-def write_result(result: Result, folder: str | Path) -> Path:
-    """Write the tables as CSV, the figures as PDF and PNG, and report.html. Returns its path."""
-    folder = Path(folder)
-    with result_folder(folder, result.provenance | {"notes": result.notes}, result.inputs) as stage:
+def check_result_folder(folder: Path, command: str, inputs: list[Path], replace: bool) -> None:
+    """Refuse, before any work, a folder in which the command might replace a user's file."""
+    names = "|".join(WRITES[command].split())
+    may_write = re.compile(rf"({names})\.csv|figures/({names})(_\d+_.*)?\.(png|pdf)", re.IGNORECASE)
+    present = (
+        path.relative_to(folder).as_posix() for p in ("*", "figures/*") for path in folder.glob(p)
+    )
+    OutputFolder(folder, RESULT, inputs, replace).check(
+        [REPORT, *filter(may_write.fullmatch, present)]
+    )
+
+
+def write_result(result: Result, folder: str | Path, *, replace: bool = False) -> Path:
+    """Write the tables as CSV, the figures as PDF and PNG, and report.html. Returns its path.
+
+    An earlier result in the folder is replaced whole. Any other file, or one of that result's
+    that was edited since, is replaced only with `replace`.
+    """
+    output = OutputFolder(Path(folder), RESULT, result.inputs, replace)
+    with output.staged(result.provenance | {"notes": result.notes}) as stage:
         for name, table in result.tables.items():
             write_table(table, stage / f"{name}.csv")
         write_report(result, stage)
-    return folder / "report.html"
-
-
-@contextmanager
-def result_folder(
-    folder: Path, provenance: dict[str, Any], inputs: Iterable[Path]
-) -> Iterator[Path]:
-    """Stage a result. It replaces an earlier one of the same command whole."""
-    earlier, name = [], "stimuli.json" if provenance["command"] == "stimuli" else MANIFEST
-    with suppress(OSError, ValueError, KeyError, TypeError):
-        before = json.loads((folder / name).read_text("utf-8"))
-        listed = before["files"] if before["command"] == provenance["command"] else []
-        earlier = [
-            folder / f for f in listed if (folder / f).resolve().is_relative_to(folder.resolve())
-        ]
-    with staged_folder(folder, inputs, earlier) as stage:
-        yield stage
-        files = sorted(p.relative_to(stage).as_posix() for p in stage.rglob("*") if p.is_file())
-        manifest = {"format": FORMAT, **provenance, "files": files}
-        (stage / name).write_text(json.dumps(manifest, indent=1, default=str), "utf-8")
+    return output.path / REPORT

@@ -1,5 +1,7 @@
 """Statistics of image files, saved for NumPy, MATLAB or a spreadsheet."""
 
+import zipfile
+from collections.abc import Sequence
 from dataclasses import asdict
 from importlib.metadata import version
 from pathlib import Path
@@ -10,21 +12,26 @@ import pandas as pd
 
 from ..errors import InputError
 from ..features import FileStatistics
-from ..files import staged_file, write_table
+from ..files import check_replaceable, staged_file, write_table
+from ..statistics import FAMILIES
 
 
-def check_statistics_path(path: Path) -> None:
+def check_statistics_path(path: Path, inputs: Sequence[Path] = (), replace: bool = False) -> None:
     if path.suffix.lower() not in (".npz", ".mat", ".csv"):
         raise InputError(f"{path}: statistics are saved as .npz, .mat or .csv. Use one of these.")
+    check_replaceable(path, inputs, replace, _holds_statistics)
 
 
-def write_statistics(measured: FileStatistics, path: str | Path) -> None:
-    """.npz and .mat hold each family, `vector` and `names`; .csv has a row for each image."""
+def write_statistics(measured: FileStatistics, path: str | Path, *, replace: bool = False) -> None:
+    """.npz and .mat hold each family, `vector` and `names`; .csv has a row for each image.
+
+    Only with `replace` is a file replaced that holds anything but such statistics.
+    """
     path, statistics = Path(path), measured.statistics
-    check_statistics_path(path)
+    check_statistics_path(path, measured.inputs, replace)
     labels = {"image": list(map(str, measured.paths)), "note": measured.notes}
     settings = asdict(measured.pyramid) | {"version": version("texture-observer")}
-    with staged_file(path, measured.inputs) as stage:
+    with staged_file(path) as stage:
         if path.suffix.lower() == ".csv":
             entries = pd.DataFrame(statistics.entries, columns=statistics.entry_names)
             write_table(pd.concat([pd.DataFrame(labels), entries], axis=1), stage)
@@ -38,3 +45,21 @@ def write_statistics(measured: FileStatistics, path: str | Path) -> None:
                 from scipy.io import savemat
 
                 savemat(file, arrays | {name: np.array(t, object) for name, t in texts.items()})
+
+
+def _holds_statistics(path: Path) -> bool:
+    """Whether it has our columns or variables, and none that a user added."""
+    from scipy.io import whosmat
+
+    try:
+        if path.suffix.lower() == ".csv":
+            names = {name.partition("[")[0] for name in pd.read_csv(path, nrows=0)}
+        elif path.suffix.lower() == ".npz":
+            with zipfile.ZipFile(path) as archive:
+                names = {Path(name).stem for name in archive.namelist()}
+        else:
+            names = {name for name, _, _ in whosmat(path)}
+    except Exception:  # the readers' errors have no common type
+        return False
+    settings = {"names", "vector", "version", "scales", "orientations", "neighborhood"}
+    return {"image", "note", FAMILIES[0]} <= names <= {"image", "note", *FAMILIES, *settings}

@@ -1,22 +1,41 @@
 """A synthesis, saved without loss."""
 
+from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
-from PIL import Image
+from PIL import Image, PngImagePlugin
 
 from ..errors import InputError
-from ..files import staged_file
+from ..files import check_replaceable, staged_file
 from ..synthesis import Synthesis
 
+SOFTWARE = "texture-observer"
+TIFF_SOFTWARE = 305
 
-def check_image_path(path: Path) -> None:
+
+def check_image_path(path: Path, inputs: Sequence[Path] = (), replace: bool = False) -> None:
     if path.suffix.lower() not in (".png", ".tif", ".tiff", ".bmp"):
         raise InputError(
             f"{path}: use .png, .tif or .bmp. A lossy format would change the statistics."
         )
+    check_replaceable(path, inputs, replace, _is_synthesis)
 
 
-def write_synthesis(synthesis: Synthesis, path: str | Path) -> None:
-    check_image_path(Path(path))
+def write_synthesis(synthesis: Synthesis, path: str | Path, *, replace: bool = False) -> None:
+    """Save as PNG, TIFF or BMP. Only with `replace` is an image replaced that is no synthesis."""
+    check_image_path(Path(path), replace=replace)
+    info = PngImagePlugin.PngInfo()
+    info.add_text("Software", SOFTWARE)
     with staged_file(Path(path)) as stage:
-        Image.fromarray(synthesis.image).save(stage)
+        Image.fromarray(synthesis.image).save(stage, pnginfo=info, software=SOFTWARE)
+
+
+def _is_synthesis(path: Path) -> bool:
+    """A BMP has no place to say so."""
+    with suppress(OSError, Image.DecompressionBombError), Image.open(path) as image:
+        return SOFTWARE in (
+            image.info.get("Software"),
+            getattr(image, "tag_v2", {}).get(TIFF_SOFTWARE),
+        )
+    return False
