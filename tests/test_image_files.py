@@ -1,8 +1,9 @@
 import numpy as np
 import pandas as pd
 import pytest
+import tifffile
 from conftest import IMAGES
-from PIL import Image
+from PIL import Image, ImageOps
 from scipy.io import loadmat
 from skimage.data import brick
 
@@ -81,3 +82,76 @@ def test_a_file_too_large_to_read_does_not_cost_the_batch(monkeypatch):
     monkeypatch.setattr(limits, "FILE_BYTES", 20_000)
     measured = tob.measure_files([IMAGES / "rgb.png", IMAGES / "gray8.png"])
     assert measured.paths == [IMAGES / "gray8.png"] and "rgb.png" in measured.errors[0]
+
+
+TIFFS = IMAGES.parent / "tiffs"
+PICTURE = brick()[:40, :56]
+OPAQUE = np.full_like(PICTURE, 255)
+
+
+@pytest.mark.parametrize("name", ["white-is-zero16", "planar16", "float64"])
+def test_awkward_tiffs_are_one_picture(name):
+    mean, variance = tob.measure_files([TIFFS / f"{name}.tif"]).statistics["pixelStats"][0, :2]
+    assert (mean, variance) == (pytest.approx(93.0, abs=0.05), pytest.approx(1553, abs=0.5))
+
+
+@pytest.mark.parametrize(
+    ("pixels", "options"),
+    [
+        (PICTURE, {"compression": "lzw"}),
+        (PICTURE * np.uint16(257), {"byteorder": ">", "tile": (16, 16), "bigtiff": True}),
+        (np.rint(PICTURE * (4095 / 255)).astype(np.uint16), {"bitspersample": 12}),
+        (255 - PICTURE, {"photometric": "miniswhite"}),
+        (np.dstack([PICTURE] * 3) * np.uint16(257), {"photometric": "rgb"}),
+        (
+            np.dstack([PICTURE, OPAQUE]),
+            {"extrasamples": ["unassalpha"], "photometric": "minisblack"},
+        ),
+        (
+            np.stack([PICTURE / 255] * 3).astype(np.float32),
+            {"photometric": "rgb", "planarconfig": "separate"},
+        ),
+        (
+            255 - PICTURE,
+            {
+                "photometric": "palette",
+                "colormap": np.tile(np.arange(65535, -1, -257, dtype="u2"), (3, 1)),
+            },
+        ),
+        (np.dstack([0 * PICTURE] * 3 + [255 - PICTURE]), {"photometric": "separated"}),
+    ],
+)
+def test_a_tiff_reads_as_it_looks(tmp_path, pixels, options):
+    tifffile.imwrite(tmp_path / "a.tif", pixels, **options)
+    np.testing.assert_allclose(255 * tob.read_image(tmp_path / "a.tif"), PICTURE, atol=0.04)
+
+
+@pytest.mark.parametrize("orientation", range(1, 9))
+def test_a_tiff_is_turned_upright_as_a_png_is(tmp_path, orientation):
+    tifffile.imwrite(tmp_path / "a.tif", PICTURE, extratags=[(274, "H", 1, orientation)])
+    image = Image.fromarray(PICTURE)
+    image.getexif()[274] = orientation
+    np.testing.assert_allclose(
+        255 * tob.read_image(tmp_path / "a.tif"), ImageOps.exif_transpose(image), atol=1e-4
+    )
+
+
+@pytest.mark.parametrize(
+    ("pixels", "message"),
+    [
+        (tifffile.imread(TIFFS / "int32.tif"), "int32 have no known range"),
+        (PICTURE.astype(np.int16), "int16 have no known range"),
+        (PICTURE.astype(np.float32), "from 0 to 1"),
+        (np.stack([PICTURE] * 2), "several frames"),
+    ],
+)
+def test_a_tiff_of_unknown_meaning_is_refused_with_the_cause(tmp_path, pixels, message):
+    tifffile.imwrite(tmp_path / "a.tif", pixels, photometric="minisblack")
+    with pytest.raises(tob.InputError, match=f"a.tif: .*{message}"):
+        tob.read_image(tmp_path / "a.tif")
+
+
+def test_a_tiff_that_is_cut_short_is_called_damaged(tmp_path):
+    (tmp_path / "a.tif").write_bytes((TIFFS / "float64.tif").read_bytes()[:5000])
+    with pytest.raises(tob.InputError, match="damaged"):
+        tob.read_image(tmp_path / "a.tif")

@@ -1,7 +1,8 @@
 """Reading files as people save them, and writing them atomically."""
 
 from .atomic import OutputFolder, check_replaceable, staged_file
-from .pixels import IMAGE_SUFFIXES, as_gray_levels, decode_image, gray, read_image
+from .levels import as_gray_levels, gray
+from .pixels import IMAGE_SUFFIXES, decode_image, read_image
 from .settings import Settings, assign
 from .table import Table, code, column_key, literal
 from .table_reader import TABLE_SUFFIXES, TableError, read_table
