@@ -9,6 +9,7 @@ from skimage.data import brick
 
 import texture_observer as tob
 from texture_observer import limits
+from texture_observer.features import cache
 from texture_observer.statistics import Engine
 
 
@@ -155,3 +156,33 @@ def test_a_tiff_that_is_cut_short_is_called_damaged(tmp_path):
     (tmp_path / "a.tif").write_bytes((TIFFS / "float64.tif").read_bytes()[:5000])
     with pytest.raises(tob.InputError, match="damaged"):
         tob.read_image(tmp_path / "a.tif")
+
+
+@pytest.mark.parametrize("fault", ["flipped", "emptied", "a folder", "a file for the folder"])
+def test_an_unusable_cache_only_costs_time(tmp_path, monkeypatch, fault):
+    monkeypatch.setenv("TEXTURE_OBSERVER_CACHE", str(tmp_path / "cache"))
+    right = tob.measure_files([IMAGES / "gray8.png"]).statistics.vector
+    (entry,) = tmp_path.glob("cache/*/*")
+    stored = entry.read_bytes()
+    entry.unlink()
+    if fault == "a folder":
+        entry.mkdir()
+    elif fault == "a file for the folder":
+        entry.parent.rmdir()
+        entry.parent.write_text("")
+    else:
+        entry.write_bytes(
+            stored[:99] + bytes([stored[99] ^ 1]) + stored[100:] if fault == "flipped" else b""
+        )
+    np.testing.assert_array_equal(
+        tob.measure_files([IMAGES / "gray8.png"]).statistics.vector, right
+    )
+
+
+def test_the_cache_stays_near_its_size(tmp_path, monkeypatch):
+    monkeypatch.setenv("TEXTURE_OBSERVER_CACHE", str(tmp_path))
+    monkeypatch.setattr(cache, "MOST_BYTES", 256 * 2000)
+    store = cache.StatisticsCache()
+    for i in range(1, 65):
+        store.put(f"ab{i:02x}", bytes(100))
+    assert 10 < len(list(tmp_path.glob("ab/*"))) < 16
