@@ -1,3 +1,5 @@
+import os
+import resource
 import subprocess
 import sys
 
@@ -7,9 +9,9 @@ from conftest import IMAGES, RESPONSES
 from texture_observer.cli.options import read_values
 
 
-def command(*arguments, options=()):
+def command(*arguments, options=(), **process):
     line = [sys.executable, *options, "-m", "texture_observer", *map(str, arguments)]
-    return subprocess.run(line, capture_output=True, text=True)
+    return subprocess.run(line, capture_output=True, **{"text": True} | process)
 
 
 def test_help_answers_without_the_heavy_libraries():
@@ -51,3 +53,30 @@ def test_values_to_vary_may_be_numbers_words_or_lists():
         "c": [64, "native"],
         "d": [[[6, 12]], [[3, 12]]],
     }
+
+
+def under_2_gb():
+    resource.setrlimit(resource.RLIMIT_DATA, (2**31, 2**31))
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (
+            "run cain2018 --set pooling.kind=grid --set rows=16 --set columns=16 --set "
+            "pooling.size=4096",
+            "limit",
+        ),
+        ("power cain2018 --set draws=2000 --people 5000 --trials 50", "limit"),
+        ("run cain2018 --set pooling.size=4096 --set orientations=16", "out of memory"),
+    ],
+)
+def test_too_much_for_the_memory_is_a_short_error(arguments, message, tmp_path):
+    done = command(*arguments.split(), "--out", tmp_path / "out", preexec_fn=under_2_gb)
+    assert done.returncode == 1 and message in done.stderr and "Traceback" not in done.stderr
+
+
+def test_output_in_windows_1252_keeps_its_minus_signs(tmp_path):
+    arguments = "run", "cain2018", "--set", "draws=1", "--observer", "true-mean", "--out", tmp_path
+    done = command(*arguments, env=os.environ | {"PYTHONIOENCODING": "cp1252"}, encoding="cp1252")
+    assert done.returncode == 0 and "-0.125" in done.stdout

@@ -22,6 +22,11 @@ class TaskSettings(Settings):
         """The set sizes that are drawn."""
         return set()
 
+    @property
+    def trial_count(self) -> int:
+        """The number of trials that are drawn."""
+        return 0
+
 
 class Comparison(TaskSettings):
     """Which of two ensembles has the larger mean, or the larger SD?"""
@@ -55,8 +60,7 @@ class Comparison(TaskSettings):
             raise ValueError("when judge is \"sd\", the levels set the SD: remove 'sd' and 'cv'.")
         if self.bounds[0] >= self.bounds[1]:
             raise ValueError("'bounds' must be [lowest, highest].")
-        trials = len(self.set_sizes) * len(self.judged_pairs) * self.draws * self.shuffles
-        limits.check_items(trials, 2 * max(map(max, self.set_sizes)))
+        limits.check_items(self.trial_count, 2 * max(map(max, self.set_sizes)))
         return self
 
     @property
@@ -66,6 +70,10 @@ class Comparison(TaskSettings):
     @property
     def counts(self) -> set[int]:
         return {count for pair in self.set_sizes for count in pair}
+
+    @property
+    def trial_count(self) -> int:
+        return len(self.set_sizes) * len(self.judged_pairs) * self.draws * self.shuffles
 
     @property
     def judged_pairs(self) -> np.ndarray:
@@ -144,6 +152,10 @@ class Ensemble(TaskSettings):
     @property
     def counts(self) -> set[int]:
         return {self.count}
+
+    @property
+    def trial_count(self) -> int:
+        return self.trials
 
     @property
     def span(self) -> float:

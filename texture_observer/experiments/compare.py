@@ -58,7 +58,7 @@ def compare(
     task = task_of(design)
     analyses = task.analyses(link)
     check_options(lapse, design.seed)
-    if not margin > 0:
+    if not 0 < margin < np.inf:
         raise InputError(f"the margin must be above 0, not {margin:g}.")
     given = read(responses, mapping, design, by)
     if given.columns.ensembles != task.ensembles:

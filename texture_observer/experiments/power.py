@@ -107,7 +107,7 @@ def power(
     log2 units. The table `simulated` is one such experiment, in the standard columns.
     """
     design = load_design(design)
-    if not (noise > 0 and 0 <= lapse < 1 and spread >= 0 and runs >= 1):
+    if not (0 < noise < np.inf and 0 <= lapse < 1 and 0 <= spread < np.inf and runs >= 1):
         raise InputError(
             "noise must be above 0, lapse from 0 to below 1, spread at least 0, and runs at least "
             "1."
@@ -121,6 +121,8 @@ def power(
         "simulated trials",
         "Use fewer --runs.",
     )
+    shuffled, fix = max(people) * design.task_settings.trial_count, "Use fewer --people or draws."
+    limits.check(shuffled, limits.SHUFFLED_TRIALS, "people × trials of the design", fix)
     task = task_of(design)
     shown = task.held_out_trials()
     if np.ptp(shown.count_ratio) == 0:

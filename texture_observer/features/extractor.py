@@ -13,16 +13,19 @@ from .. import limits
 from ..design import Design, Trials
 from ..errors import InputError
 from ..files import read_bytes
-from ..images import pool
+from ..images import pool, pooling_regions
+from ..images.pooling import DEFAULT_SIZES
 from ..progress import track
 from ..statistics import Engine, Pyramid
 from ..statistics.layout import entry_groups
 from ..tasks import Panel, task_of
+from ..tasks.base import CENTER
 from .cache import StatisticsCache
 from .pixels import Pixels
 
 NESTED_SUBSETS = ("lum", "cov", "full")
 ROUND_OFF = 1e-5
+BLOCK_VALUES = 20_000_000
 DIGEST = 20
 """The bytes of a panel's identity, which is the SHA-1 of its regions."""
 
@@ -74,15 +77,34 @@ class Extractor:
         """Those of each of the design's training sets."""
         engine = self._engine_for(subset)
         if engine.subset not in self._training:
-            sets = track(
-                task_of(self.design).training_sets(), "Training", self.design.training.sets
-            )
-            self._training[engine.subset] = [self._extract(trials, engine) for trials in sets]
+            sets = task_of(self.design).training_sets()
+            held = sum(map(len, sets)) * BLOCK_VALUES / self.block_size(subset)
+            fix = "Use fewer regions, or fewer training.sets."
+            limits.check(held, limits.FEATURE_VALUES, "features of training trials", fix)
+            measured = (self._extract(trials, engine) for trials in sets)
+            self._training[engine.subset] = list(track(measured, "Training", len(sets)))
         return self._training[engine.subset]
 
     def _engine_for(self, subset: str) -> Engine:
         self.require(subset)
         return self._engine if subset in NESTED_SUBSETS else replace(self._engine, subset=subset)
+
+    def block_size(self, subset: str) -> int:
+        """How many trials' features to hold at a time."""
+        shape = self._shape or self.design.display.shape
+        regions = len(pooling_regions(self.design.pooling, shape, CENTER))
+        entries = sum(map(math.prod, self._engine_for(subset).shapes.values()))
+        return max(1, BLOCK_VALUES // (regions * entries))
+
+    def _check_regions(self, shape: tuple[int, ...], fixation: float) -> None:
+        pooling = self.design.pooling
+        if pooling.size != "native":
+            pixels = (
+                len(pooling_regions(pooling, shape, fixation))
+                * (pooling.size or DEFAULT_SIZES[pooling.kind]) ** 2
+            )
+            fix = "Use a smaller pooling.size, or fewer regions."
+            limits.check(pixels, limits.REGION_PIXELS, "pixels in a panel's regions", fix)
 
     def _extract(self, trials: Trials, engine: Engine) -> Features:
         task = task_of(self.design)
@@ -112,6 +134,7 @@ class Extractor:
         """
         pooling, multiple = self.design.pooling, engine.pyramid.multiple
         self._shape = shape = self._shape or panels.levels(wanted[0]).shape
+        self._check_regions(shape, wanted[0].fixation)
         sample = pool(np.zeros(shape, np.float32), pooling, wanted[0].fixation, 0, multiple)
         engine.pyramid.check_size(*sample.shape[1:])
         size = len(wanted), len(sample), sum(map(math.prod, engine.shapes.values()))

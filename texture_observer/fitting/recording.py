@@ -118,7 +118,10 @@ def record(
             samples = [display_samples(variant, block, has_noise) for variant in variants]
         return _Block(answers, observer.alternatives(block), observer.repeats(block), samples)
 
-    blocks = in_blocks(lambda block: [answer(i, block) for i in range(len(observers))], displays)
+    size = min(observer.block_size for observer in observers)
+    blocks = in_blocks(
+        lambda block: [answer(i, block) for i in range(len(observers))], displays, size
+    )
     recordings = []
     for i, own in enumerate(zip(*blocks, strict=True)):
         answers, alternatives, repeats, samples = zip(*own, strict=True)

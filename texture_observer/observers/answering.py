@@ -9,8 +9,6 @@ from ..progress import track
 from .base import Observer
 
 R = TypeVar("R")
-BLOCK = 1024
-"""Trials answered at a time, which bounds the memory that features take."""
 
 
 def prepare(observers: Sequence[Observer], device: str = "cpu", jobs: int | None = None) -> None:
@@ -23,7 +21,7 @@ def prepare(observers: Sequence[Observer], device: str = "cpu", jobs: int | None
             observer.prepare()
 
 
-def in_blocks(work: Callable[[Trials], R], trials: Trials) -> list[R]:
+def in_blocks(work: Callable[[Trials], R], trials: Trials, size: int) -> list[R]:
     """Do `work` on a block of trials at a time. Observers share the statistics of each block."""
-    starts = range(0, len(trials), BLOCK)
-    return list(track((work(trials[s : s + BLOCK]) for s in starts), "Answering", len(starts)))
+    starts = range(0, len(trials), size)
+    return list(track((work(trials[s : s + size]) for s in starts), "Answering", len(starts)))

@@ -101,6 +101,11 @@ class Observer(ABC):
         if self.needs_training:
             self.fit(self.task.training_trials())
 
+    @property
+    def block_size(self) -> int:
+        """The most trials to be asked about at a time, which bounds the memory that it takes."""
+        return 1024
+
     def predict(self, trials: Trials) -> np.ndarray:
         """The probability of left, first or above on each trial."""
         return self.respond(trials).probability

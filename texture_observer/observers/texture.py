@@ -94,6 +94,10 @@ class TextureObserver(Observer):
         self.prepare()
         return self._readouts[0].weights
 
+    @property
+    def block_size(self) -> int:
+        return min(super().block_size, self.extractor.block_size(self.subset))
+
     def respond(self, trials: Trials) -> Answers:
         """Answer, after training on the design's training trials if `fit` wasn't called."""
         self.prepare()

@@ -43,10 +43,9 @@ class TwoEnsemblesText(TaskText):
     def trials(self) -> Iterator[str]:
         own = self.task.settings
         pairs, types = own.judged_pairs, ", ".join(f"{a}&{b}" for a, b in own.set_sizes)
-        total = len(own.set_sizes) * len(pairs) * own.draws * own.shuffles
         yield (
-            f"The design has {total} trials: set sizes {types}, at {len(pairs)} levels, with the "
-            f"judged {own.judge} between {pairs.min():.4g} and {pairs.max():.4g}."
+            f"The design has {own.trial_count} trials: set sizes {types}, at {len(pairs)} levels, "
+            f"with the judged {own.judge} between {pairs.min():.4g} and {pairs.max():.4g}."
         )
         if own.sd or own.cv or own.mean:
             spread = f"an SD of {own.sd:g}" if own.sd else f"an SD of {own.cv or 0:.0%} of the mean"
