@@ -160,3 +160,25 @@ def test_plain_averaging_with_lapses_has_a_hump_but_no_excess():
     assert contrast.contrast > 0.005 and contrast.averaging == pytest.approx(
         contrast.contrast, rel=1e-3
     )
+
+
+@pytest.mark.parametrize(
+    ("origin", "unit"), [(4000, 1), (-1e9, 50), (0, 1e-9), (3e-6, 1e-7), (0, 1e8)]
+)
+def test_a_fit_follows_its_levels_to_any_origin_and_unit(origin, unit):
+    level, choice, ratio = simulate(600)
+    plain, moved = (tob.fit_psychometric(x, choice, ratio) for x in (level, origin + unit * level))
+    np.testing.assert_allclose((np.array(moved.pse) - origin) / unit, plain.pse, atol=1e-3)
+    np.testing.assert_allclose(
+        np.array([moved.shift, moved.threshold]) / unit, [plain.shift, plain.threshold], atol=1e-3
+    )
+
+
+def test_a_column_is_a_vector_and_other_shapes_are_refused():
+    level, choice, _ = simulate(200)
+    assert (
+        tob.fit_psychometric(level[:, None], choice).pse == tob.fit_psychometric(level, choice).pse
+    )
+    for wrong in level[:-1], level.reshape(2, -1):
+        with pytest.raises(tob.InputError, match="shapes"):
+            tob.fit_psychometric(wrong, choice)

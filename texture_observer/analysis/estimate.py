@@ -1,6 +1,6 @@
 """What a psychometric analysis finds."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import hypot, nan
 from typing import NamedTuple, Self
 
@@ -60,3 +60,14 @@ class Estimate:
     deviance_p: float = nan
     """The share of data sets simulated from the fit that fit worse."""
     notes: tuple[str, ...] = ()
+
+    def rescaled(self, center: float, unit: float) -> Self:
+        """From levels that were measured from `center` in this `unit`, back to the levels given."""
+        return replace(
+            self,
+            pse=Interval(*(center + unit * x for x in self.pse)),
+            pse_bracket=Bracket(*(center + unit * x for x in self.pse_bracket)),
+            shift=Interval(*(unit * x for x in self.shift)),
+            shift_bracket=Bracket(*(unit * x for x in self.shift_bracket)),
+            threshold=Interval(*(unit * x for x in self.threshold)),
+        )

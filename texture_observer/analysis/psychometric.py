@@ -56,9 +56,7 @@ def fit_psychometric(
     lapse
         The lapse rate, which is fitted if None.
     """
-    level, outcome, count_ratio = np.broadcast_arrays(
-        *(np.asarray(x, float) for x in (level, outcome, count_ratio))
-    )
+    level, outcome, count_ratio = _vectors(level, outcome, count_ratio)
     if not (
         level.size and np.isfinite(level + count_ratio).all() and (abs(outcome - 0.5) <= 0.5).all()
     ):
@@ -66,7 +64,8 @@ def fit_psychometric(
     if lapse is not None and not 0 <= lapse < 1:
         raise InputError(f"the lapse rate must be at least 0 and below 1, not {lapse:g}.")
     weights = equal_weights(clusters) if equal_clusters and clusters is not None else None
-    cells = Cells.count(level, count_ratio, outcome, weights)
+    center, unit = _frame(level)
+    cells = Cells.count((level - center) / unit, count_ratio, outcome, weights)
     if np.ptp(outcome) == 0:
         return Estimate("none", notes=("no PSE: the answer never changes",))
     if np.linalg.matrix_rank(predictors := _predictors(cells), rtol=1e-6) < len(predictors):
@@ -85,7 +84,30 @@ def fit_psychometric(
     notes = [*estimate.notes, *_warnings(estimate, cells)]
     if lapse is None and estimate.lapse.value > MAX_LAPSE - 1e-6:
         notes.append(LAPSE_AT_LIMIT)
-    return replace(estimate, notes=tuple(notes))
+    return replace(estimate.rescaled(center, unit), notes=tuple(notes))
+
+
+def _vectors(*arrays: ArrayLike) -> tuple[np.ndarray, ...]:
+    """A row or a column, as MATLAB has them, is a vector too."""
+    try:
+        vectors = [np.atleast_1d(np.squeeze(np.asarray(array, float))) for array in arrays]
+    except (TypeError, ValueError) as error:
+        raise InputError("levels, outcomes and count ratios must be numbers.") from error
+    if vectors[0].ndim > 1 or any(v.shape not in (vectors[0].shape, (1,)) for v in vectors[1:]):
+        shapes = ", ".join(str(np.shape(array)) for array in arrays)
+        raise InputError(
+            f"give one level, outcome and count ratio a trial, not the shapes {shapes}."
+        )
+    return np.broadcast_arrays(*vectors)
+
+
+def _frame(level: np.ndarray) -> tuple[float, float]:
+    """An origin and a unit to fit in, since levels near 4000, say, would look constant."""
+    half = np.ptp(level) / 2
+    center = 0 if level.min() <= 0 <= level.max() else level.min() + half
+    return float(center), 1.0 if not half or 0.01 < half < 100 else float(
+        2 ** np.round(np.log2(half))
+    )
 
 
 def _predictors(cells: Cells) -> np.ndarray:

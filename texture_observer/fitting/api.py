@@ -26,7 +26,7 @@ def fit_observer(
     lapse
         The lapse rate, which is fitted if None.
     """
-    responses = np.asarray(choices, float)
+    responses = np.atleast_1d(np.squeeze(np.asarray(choices, float)))
     if responses.shape != (len(trials),) or not np.isin(responses, (0, 1)).all():
         raise InputError(f"choices must be one 0 or 1 for each of the {len(trials)} trials.")
     (recording,) = record([observer], trials)
