@@ -37,6 +37,8 @@ class Shifts(Section):
 
 
 class ShiftAnalysis(Analysis[Shifts]):
+    options = ("margin",)
+
     def of(self, trials: Trials, outcomes: Outcomes) -> Shifts:
         level, ratio = trials.level, trials.count_ratio
         estimate = outcomes.fit(level, ratio)

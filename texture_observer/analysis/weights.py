@@ -46,6 +46,7 @@ class Weights(Section):
 @dataclass(frozen=True)
 class WeightAnalysis(Analysis[Weights]):
     person_by_person = True
+    options = ("link",)
 
     ensemble: Ensemble
     link: str = "logistic"

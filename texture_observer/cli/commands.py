@@ -59,10 +59,8 @@ def stimuli(
     jobs: o.Jobs = None,
 ) -> None:
     """Write a design's displays as PNGs, with trials.csv."""
-    print(
-        "Trials: "
-        f"{tob.write_stimuli(o.read_design(design, changes, seed), out, jobs, replace=replace)}"
-    )
+    loaded = o.read_design("stimuli", design, changes, seed)
+    print(f"Trials: {tob.write_stimuli(loaded, out, jobs, replace=replace)}")
 
 
 @app.command()
@@ -76,14 +74,16 @@ def run(
     scales: o.Scales = None,
     orientations: o.Orientations = None,
     neighborhood: o.Neighborhood = None,
-    link: o.Link = "logistic",
+    link: o.Link = None,
     device: o.Device = "cpu",
     jobs: o.Jobs = None,
 ) -> None:
     """Have observers do an experiment."""
-    loaded = o.read_design(design, changes, seed, o.pyramid(scales, orientations, neighborhood))
+    pyramid = o.pyramid(scales, orientations, neighborhood)
+    loaded = o.read_design("run", design, changes, seed, pyramid, observers)
+    options = o.analysis_options(loaded, link=link)
     check_result_folder(out, "run", loaded.inputs, replace)
-    finish(tob.run(loaded, observers, link=link, device=device, jobs=jobs), out, replace)
+    finish(tob.run(loaded, observers, device=device, jobs=jobs, **options), out, replace)
 
 
 @app.command()
@@ -118,9 +118,11 @@ def compare(
     entries: o.MapChanges = None,
     trials: o.TrialsFile = None,
     by: o.By = None,
-    margin: Annotated[float, Option(help="The bound of the equivalence test.")] = 0.1,
+    margin: Annotated[
+        float | None, Option(help="The bound of the equivalence test.", show_default="0.1")
+    ] = None,
     lapse: o.Lapse = None,
-    link: o.Link = "logistic",
+    link: o.Link = None,
     seed: o.Seed = None,
     changes: o.Changes = None,
     scales: o.Scales = None,
@@ -131,19 +133,14 @@ def compare(
     scheduler: o.Scheduler = None,
 ) -> None:
     """Compare people and observers on the same trials."""
-    loaded = o.read_design(design, changes, seed, o.pyramid(scales, orientations, neighborhood))
+    pyramid = o.pyramid(scales, orientations, neighborhood)
+    loaded = o.read_design("compare", design, changes, seed, pyramid, observers)
+    options = o.analysis_options(loaded, link=link, margin=margin)
     check_result_folder(out, "compare", loaded.inputs + files, replace)
     responses = o.read_people(files, mapping, entries, design=loaded, trials=trials, by=by or ())
     with tob.use_scheduler(scheduler):
         result = tob.compare(
-            loaded,
-            responses,
-            observers,
-            lapse=lapse,
-            margin=margin,
-            link=link,
-            device=device,
-            jobs=jobs,
+            loaded, responses, observers, lapse=lapse, device=device, jobs=jobs, **options
         )
     finish(result, out, replace)
 
@@ -166,6 +163,7 @@ def statistics(
 
     check_statistics_path(out, images, replace)
     pyramid = o.pyramid(scales, orientations, neighborhood)
+    o.check_pyramid(pyramid, subset)
     measured = tob.measure_files(
         images, **pyramid, subset=subset, background=background, device=device, jobs=jobs
     )
@@ -206,6 +204,7 @@ def synthesize(
         tob.read_image(image, background),
         o.pyramid(scales, orientations, neighborhood),
     )
+    o.check_pyramid(pyramid, subset)
     try:
         made = tob.synthesize(
             pixels, **pyramid, subset=subset, steps=steps, size=size, seed=seed or 0, device=device
@@ -236,12 +235,14 @@ def sweep(
     scheduler: o.Scheduler = None,
 ) -> None:
     """Run a design over a grid of settings. Run it again to resume."""
-    loaded = o.read_design(design, changes, seed, o.pyramid(scales, orientations, neighborhood))
+    values = o.read_values(vary)
+    pyramid = o.pyramid(scales, orientations, neighborhood)
+    loaded = o.read_design("sweep", design, changes, seed, pyramid, observers, values)
     check_result_folder(out, "sweep", loaded.inputs, replace)
     with tob.use_scheduler(scheduler):
         result = tob.sweep(
             loaded,
-            o.read_values(vary),
+            values,
             observers,
             checkpoints=out / "points",
             device=device,
@@ -281,7 +282,8 @@ def power(
     scheduler: o.Scheduler = None,
 ) -> None:
     """Simulate the chance of finding the shift, and of telling observers apart."""
-    loaded = o.read_design(design, changes, seed, o.pyramid(scales, orientations, neighborhood))
+    pyramid = o.pyramid(scales, orientations, neighborhood)
+    loaded = o.read_design("power", design, changes, seed, pyramid, observers)
     check_result_folder(out, "power", loaded.inputs, replace)
     with tob.use_scheduler(scheduler):
         result = tob.power(

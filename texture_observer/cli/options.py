@@ -1,5 +1,6 @@
 """The options that commands share, and their reading."""
 
+from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -45,7 +46,9 @@ Orientations = Annotated[int | None, Option(help="Pyramid orientations.", show_d
 Neighborhood = Annotated[int | None, Option(help="Width of the autocovariances.", show_default="9")]
 Subset = Annotated[str, Option(help="full, cov or lum.")]
 Background = Annotated[float, Option(min=0, max=1, help="The gray behind transparent pixels.")]
-Link = Annotated[str, Option(help="logistic or probit, for weighting profiles.")]
+Link = Annotated[
+    str | None, Option(help="logistic or probit, for weighting profiles.", show_default="logistic")
+]
 Lapse = Annotated[
     float | None,
     Option(help="Fix the lapse rate of people's curves and fits.", show_default="fitted"),
@@ -79,13 +82,72 @@ def pyramid(
 
 
 def read_design(
-    name: str, changes: list[str] | None, seed: int | None, texture: dict[str, Any] | None = None
+    command: str,
+    name: str,
+    changes: list[str] | None,
+    seed: int | None,
+    texture: dict[str, Any] | None = None,
+    observers: list[str] | None = None,
+    vary: dict[str, list[Any]] | None = None,
 ) -> "Design":
+    """The design with the options' changes, each of which must be able to have an effect."""
     from ..files import parse_value
 
-    values = {key: parse_value(text) for key, text in assignments(changes, "--set")}
-    values |= {f"texture.{key}": value for key, value in (texture or {}).items()}
-    return tob.load_design(name, values if seed is None else values | {"seed": seed})
+    design = tob.load_design(name)
+    given = [
+        (design.full_key(key), parse_value(text)) for key, text in assignments(changes, "--set")
+    ]
+    given += [(f"texture.{key}", value) for key, value in (texture or {}).items()]
+    given += [] if seed is None else [("seed", seed)]
+    overridden = [*map(design.full_key, vary or ()), *["observers"] * bool(observers)]
+    for key, count in Counter([*(key for key, _ in given), *set(overridden)]).items():
+        if count > 1:
+            raise InputError(f"{key} is given twice, so one has no effect. Give it once.")
+    design = design.replace(dict(given)) if given else design
+    if keys := [key for key, value in given if value != "unset"]:
+        _check_effects(command, design, keys, observers, vary)
+    return design
+
+
+def _check_effects(
+    command: str,
+    design: "Design",
+    keys: list[str],
+    observers: list[str] | None,
+    vary: dict[str, list[Any]] | None,
+) -> None:
+    from ..experiments.effects import check_effects
+    from ..experiments.sweep import grid_points
+    from ..observers import make_observers
+
+    if vary:
+        points = grid_points(design, vary, observers)[1]
+        check_effects(
+            keys, [(own.design, own.observers) for own in points if own.observers], command
+        )
+    else:
+        check_effects(
+            keys,
+            [(design, [] if command == "stimuli" else make_observers(design, observers))],
+            command,
+        )
+
+
+def analysis_options(design: "Design", **given: Any) -> dict[str, Any]:
+    """Those of --link and --margin that were given, if the design's task has a use for them."""
+    from ..tasks import task_of
+
+    given = {name: value for name, value in given.items() if value is not None}
+    analyses = task_of(design).analyses(given.get("link", "logistic"))
+    for name in given.keys() - {option for analysis in analyses for option in analysis.options}:
+        raise InputError(f"--{name} has no effect in the task of {design.name}. Leave it out.")
+    return given
+
+
+def check_pyramid(pyramid: dict[str, Any], subset: str) -> None:
+    idle = {"cov": ["orientations"], "lum": ["orientations", "neighborhood"]}.get(subset, [])
+    for name in pyramid.keys() & idle:
+        raise InputError(f"--{name} has no effect on the {subset} set. Leave it out.")
 
 
 def read_values(vary: list[str]) -> dict[str, list[Any]]:

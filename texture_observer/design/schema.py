@@ -64,6 +64,15 @@ class Pooling(Settings):
             raise ValueError(f"size must be from 16 to 4096, not {self.size}.")
         return self
 
+    @property
+    def unused(self) -> dict[str, str]:
+        owners = {"rows": "grid", "columns": "grid", "scaling": "eccentric", "fovea": "eccentric"}
+        return {
+            key: f'it needs pooling.kind = "{kind}"'
+            for key, kind in owners.items()
+            if kind != self.kind
+        }
+
 
 class Texture(Settings):
     scales: int = 4
@@ -165,6 +174,19 @@ class Design(Settings):
             keys = [f"{name}.{inner}" for name, table in tables.items() for inner in table]
             raise InputError(f"{self.name}: {unknown('key', key, ['seed', *keys])}")
         return found[0]
+
+    def why_unused(self, key: str) -> str | None:
+        """Why the other settings leave a key, named in full, without effect. None if they don't."""
+        name, _, inner = key.partition(".")
+        table = getattr(self, name, None)
+        own = (
+            {f"{name}.{k}": why for k, why in table.unused.items()}
+            if isinstance(table, Settings)
+            else {}
+        )
+        if name == "display" and not self.items and not (self.images and inner == "background"):
+            return "the design draws no displays"
+        return (own | self.task_settings.unused_elsewhere(self.training.ratio)).get(key)
 
     def to_toml(self) -> str:
         """Every setting, defaults included."""

@@ -27,6 +27,10 @@ class TaskSettings(Settings):
         """The number of trials that are drawn."""
         return 0
 
+    def unused_elsewhere(self, training_ratio: float) -> dict[str, str]:
+        """The keys of other tables that this task has no use for, each with the reason."""
+        return {}
+
 
 class Comparison(TaskSettings):
     """Which of two ensembles has the larger mean, or the larger SD?"""
@@ -83,11 +87,30 @@ class Comparison(TaskSettings):
         levels = np.array(self.levels)
         return np.exp2(np.c_[np.minimum(levels, 0), -np.maximum(levels, 0)]) * self.larger
 
+    @property
+    def unused(self) -> dict[str, str]:
+        mirrored = any(a != b and (b, a) in self.set_sizes for a, b in self.set_sizes)
+        return {} if mirrored else {"swap": "no set sizes are each other's mirror image"}
+
+    def unused_elsewhere(self, training_ratio: float) -> dict[str, str]:
+        own = {"training.examples": "the experiment has training trials of its own"}
+        return own if self.has_training(training_ratio) else {}
+
+    def has_training(self, ratio: float) -> bool:
+        """Whether some trials have equal set sizes and this ratio."""
+        return any(a == b for a, b in self.set_sizes) and bool(
+            at_ratio(self.judged_pairs, ratio).any()
+        )
+
     def moments(self, judged: float) -> tuple[float, float]:
         """The mean and SD of an ensemble whose judged statistic has this value."""
         if self.mean is not None:
             return self.mean, judged
         return judged, self.sd or (self.cv or 0) * judged
+
+
+def at_ratio(pairs: np.ndarray, ratio: float) -> np.ndarray:
+    return np.isclose(pairs.max(axis=1) / pairs.min(axis=1), ratio, rtol=1e-3)
 
 
 class Conditions(NamedTuple):
@@ -177,6 +200,9 @@ class Ensemble(TaskSettings):
         pairs = zip(self.boundary + mean, sd, strict=True)
         return [NormalMixture(self.feature, m, s, tuple(self.modes)) for m, s in pairs]
 
+    def unused_elsewhere(self, training_ratio: float) -> dict[str, str]:
+        return {"training.ratio": "one ensemble is learned from its easiest means"}
+
     def offsets(self, values: np.ndarray) -> np.ndarray:
         """How far values lie above the boundary."""
         self.feature.check(values)
@@ -199,3 +225,7 @@ class ImageTable(TaskSettings):
         if self.reference and self.ensembles == 2:
             raise ValueError("a 'reference' image goes with ensembles = 1.")
         return self
+
+    def unused_elsewhere(self, training_ratio: float) -> dict[str, str]:
+        keys = "training.ratio", "training.examples", "training.sets", "testing.displays"
+        return dict.fromkeys(keys, "the table lists the trials to learn from and to test")

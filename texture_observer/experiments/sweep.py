@@ -30,6 +30,7 @@ from ..observers import (
 )
 from ..parallel import job_count, map_processes
 from ..tasks import task_of
+from .effects import check_effects, why_idle
 from .observing import REPEATS_TRAINING, Session
 from .result import Result
 
@@ -79,6 +80,27 @@ class Point(NamedTuple):
         return digest.hexdigest()[:32]
 
 
+def grid_points(
+    design: Design, vary: Mapping[str, Sequence[Any]], observers: Observers
+) -> tuple[list[dict[str, Any]], list[Point]]:
+    """Every combination of the values, by their keys in full, and the point that each makes."""
+    if not vary or not all(map(len, vary.values())):
+        raise InputError("give each setting to vary with its values: --vary pooling.size=128,256")
+    limits.check(math.prod(map(len, vary.values())), limits.SWEEP_POINTS, "points", "Vary less.")
+    keys = [design.full_key(key) for key in vary]
+    if len(set(keys)) < len(keys):
+        raise InputError("a setting is varied twice. Give all its values at once.")
+    if observers and "observers" in keys:
+        raise InputError(
+            "varying observers has no effect when they are also given. Do one or the other."
+        )
+    grid = [dict(zip(keys, values, strict=True)) for values in product(*vary.values())]
+    points = [Point.at(design, changes, observers) for changes in grid]
+    if len({point.design.model_dump_json() for point in points}) < len(points):
+        raise InputError("a value is given twice, which would only repeat a row. Give each once.")
+    return grid, points
+
+
 def sweep(
     design: str | Path | Design,
     vary: Mapping[str, Sequence[Any]],
@@ -101,14 +123,11 @@ def sweep(
         or an observer's settings or code have changed.
     """
     design = load_design(design)
-    if not vary or not all(vary.values()):
-        raise InputError("give each setting to vary with its values: --vary pooling.size=128,256")
-    limits.check(math.prod(map(len, vary.values())), limits.SWEEP_POINTS, "points", "Vary less.")
-    keys = [design.full_key(key) for key in vary]
-    if len(set(keys)) < len(keys):
-        raise InputError("a setting is varied twice. Give all its values at once.")
-    grid = [dict(zip(keys, values, strict=True)) for values in product(*vary.values())]
-    points = [Point.at(design, changes, observers) for changes in grid]
+    grid, points = grid_points(design, vary, observers)
+    keys = list(grid[0])
+    check_effects(
+        keys, [(point.design, point.observers) for point in points if point.observers], "sweep"
+    )
     files = [checkpoints and Path(checkpoints) / f"{p.fingerprint()}.json" for p in points]
     done = {i: rows for i, file in enumerate(files) if file and (rows := _restore(file))}
     resumed, groups = len(done), defaultdict(list)
@@ -130,7 +149,9 @@ def sweep(
         {k: v if isinstance(v, str | int | float) else json.dumps(v) for k, v in c.items()}
         for c in grid
     ]
-    table = pd.DataFrame([labels[i] | row for i in range(len(grid)) for row in done[i]])
+    table = pd.DataFrame(
+        [labels[i] | _with_idle(row, points[i], keys) for i in range(len(grid)) for row in done[i]]
+    )
     if not {"shift", "accuracy"} & set(table):
         raise InputError(table.note.iloc[0])
     settings = {
@@ -165,6 +186,15 @@ def _row(session: Session) -> dict[str, Any]:
     if training and training.inseparable:
         notes.append(f"{training.inseparable} of {training.sets} training sets are not separable")
     return row | {"note": "; ".join(filter(None, notes))}
+
+
+def _with_idle(row: dict[str, Any], point: Point, keys: list[str]) -> dict[str, Any]:
+    """Say which varied settings do nothing in this row, though they do in others."""
+    own = [observer for observer in point.observers if observer.name == row["source"]]
+    idle = [
+        f"{key} has no effect" for key in keys if own and why_idle(key, point.design, own, "sweep")
+    ]
+    return row | {"note": "; ".join(filter(None, [row["note"], *idle]))}
 
 
 def _restore(file: Path) -> Rows | None:

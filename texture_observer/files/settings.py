@@ -21,6 +21,11 @@ class Settings(BaseModel):
                 raise ValueError(unknown("key", key, cls.model_fields))
         return data
 
+    @property
+    def unused(self) -> dict[str, str]:
+        """The keys that the other settings leave without effect, each with the reason."""
+        return {}
+
     @classmethod
     def parse(cls, data: Mapping[str, Any], source: str) -> Self:
         """Validate, and turn the first fault into a message that names its source and key."""

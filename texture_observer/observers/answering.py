@@ -5,6 +5,7 @@ from typing import TypeVar
 
 from ..design import Trials
 from ..features import Extractor
+from ..parallel import job_count
 from ..progress import track
 from .base import Observer
 
@@ -13,6 +14,7 @@ R = TypeVar("R")
 
 def prepare(observers: Sequence[Observer], device: str = "cpu", jobs: int | None = None) -> None:
     """Train those that learn. Their designs differ at most in the readout, so pixels are shared."""
+    job_count(jobs)
     if observers:
         extractor = Extractor(observers[0].design, device, jobs)
         for observer in observers:

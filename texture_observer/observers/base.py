@@ -53,6 +53,7 @@ class Observer(ABC):
     """The keys of a design's [parameters] table that the class can use."""
     needs_training: ClassVar[bool] = False
     sees_pixels: ClassVar[bool] = False
+    sees_only_values: ClassVar[bool] = False
     simpler: ClassVar[Simpler | None] = None
     """A simpler observer that it contains, against which it is tested."""
     training: Training | None = None
@@ -130,6 +131,13 @@ class Observer(ABC):
         """1 for a trial that it was trained on, ½ if it saw only some of the images, else 0."""
         return np.zeros(len(trials))
 
+    def uses(self, key: str) -> bool:
+        """Whether a setting of parameters, drawing or learning could change its answers."""
+        table, _, name = key.partition(".")
+        if table == "parameters":
+            return name in (self.parameters or self.parameter_names)
+        return not self.sees_only_values
+
     def with_parameters(self, **parameters: float) -> Self:
         other = copy.copy(self)
         other._update(parameters)
@@ -179,6 +187,8 @@ class Observer(ABC):
 
 class BoundaryObserver(Observer):
     """An observer of the item values of one ensemble."""
+
+    sees_only_values = True
 
     def check_applies(self) -> None:
         if not isinstance(self.task, AgainstBoundary):

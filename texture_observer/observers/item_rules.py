@@ -15,6 +15,8 @@ SUBSETS = 2048
 class SummaryObserver(Observer):
     """Takes one number from each ensemble. The task turns those into evidence."""
 
+    sees_only_values = True
+
     @abstractmethod
     def summary(self, values: np.ndarray) -> np.ndarray:
         """One number from the last axis, which is padded with NaN."""

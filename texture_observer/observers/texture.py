@@ -56,6 +56,17 @@ class TextureObserver(Observer):
         if not self.families:
             raise self.refuse("texture.only and texture.without leave it no statistics")
 
+    def uses(self, key: str) -> bool:
+        read = set(self.families)
+        idle = {
+            "texture.orientations": read <= {*SUBSETS["cov"], "varianceHPR"},
+            "texture.neighborhood": not read & {"autoCorrReal", "autoCorrMag"},
+            "texture.scales": read == {"pixelStats"},
+            "texture.without": self.design.texture.without
+            not in ("none", *SUBSETS.get(self.subset, ())),
+        }
+        return super().uses(key) and not idle.get(key, False)
+
     def share(self, extractor: Extractor) -> None:
         self.extractor = extractor
         extractor.require(self.subset)

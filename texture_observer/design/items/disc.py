@@ -23,6 +23,15 @@ class Disc(Item):
     def channels(self) -> int:
         return np.size(self.color)
 
+    @property
+    def unused(self) -> dict[str, str]:
+        owners = {"color": "solid", "luminances": "random"}
+        return {
+            key: f'it needs items.fill = "{fill}"'
+            for key, fill in owners.items()
+            if fill != self.fill
+        }
+
     def check_background(self, background: np.ndarray) -> None:
         if self.fill == "noise" and not 0 < background.mean() < 1:
             raise InputError("noise of the background's mean luminance needs a gray background.")

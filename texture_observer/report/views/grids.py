@@ -14,6 +14,11 @@ class SweepView(View[Sweep]):
 
     def notes(self) -> Iterator[str]:
         (own,) = self.sections
+        if idle := own.sweep.note.str.contains("has no effect").sum():
+            yield (
+                f"In {idle} of {len(own.sweep)} rows a varied setting can have no effect, as "
+                "their notes say."
+            )
         if own.resumed:
             yield f"{own.resumed} of {own.points} points were taken from an earlier run."
 
