@@ -1,10 +1,11 @@
 import numpy as np
 import pandas as pd
 import pytest
-from conftest import save, simulated_people
+from conftest import RESPONSES, save, simulated_people
 from scipy.stats import norm, ttest_1samp
 
 import texture_observer as tob
+from texture_observer.tasks import task_of
 
 
 def test_counts_and_means_get_matching_displays_tests_and_a_ranking(tmp_path):
@@ -185,3 +186,66 @@ def test_beta_is_highest_when_ni_and_stockers_reference_is_simultaneous(shared):
     assert "beta is higher at isi_ms = 0 " in result.conclusion.splitlines()[0]
     assert "t(8) = 3.6" in result.conclusion
     assert result["likelihood_ratios"].statistic[2] == pytest.approx(24, abs=0.5)
+
+
+@pytest.mark.parametrize("observer", ["true-mean", "texture-lum"])
+def test_sizes_in_degrees_are_refused_by_a_design_in_pixels(observer, tmp_path):
+    with pytest.raises(tob.InputError, match=r"about 2, .* degrees for pixels"):
+        tob.compare("cain2018", RESPONSES / "degrees.csv", [observer])
+    people = simulated_people(4, 100)
+    people.loc[people.participant == "p3", ["left_mean", "right_mean"]] /= 48
+    with pytest.raises(tob.InputError, match=r"participant p3: .* units"):
+        tob.compare("cain2018", save(people, tmp_path / "a.csv"), [observer])
+
+
+def test_orientations_from_the_vertical_are_refused_and_the_fix_gives_the_same_fits():
+    with pytest.raises(tob.InputError, match="absolute=true"):
+        tob.compare("li2017", RESPONSES / "absolute.csv")
+    fixed = tob.read_responses(
+        RESPONSES / "absolute.csv", tob.load_mapping(None, ["absolute=true"])
+    )
+    fits = [
+        tob.compare("li2017", own, ["compressive"])["fits"]
+        for own in (fixed, RESPONSES / "relative.csv")
+    ]
+    assert fits[0].log_likelihood[0] == pytest.approx(fits[1].log_likelihood[0], abs=1e-3)
+
+
+@pytest.mark.parametrize("preset", ["li2017", "ni2025", "bimodal"])
+@pytest.mark.parametrize(
+    ("reference", "stated"), [(4, True), (20, False), (90, False), ("any", True), ("any", False)]
+)
+def test_any_reference_left_in_the_items_is_found(preset, reference, stated):
+    task = task_of(tob.load_design(preset, {"trials": 600, "reference": "variable"}))
+    trials = task.trials()
+    task.check(trials)  # as `stimuli` writes them: with a reference, and relative to it
+    references = trials.references if reference == "any" else np.full(600, reference)
+    values = trials.values + references[:, None, None]
+    with pytest.raises(tob.InputError, match="from the reference"):
+        task.check(tob.Trials(trials.level, values, references=references if stated else None))
+
+
+@pytest.mark.parametrize(
+    "preset",
+    [
+        "li2017",
+        "bimodal",
+        "degardelle2011-color",
+        "cain2018",
+        "sengupta2024",
+        "killebrew",
+        "variance",
+    ],
+)
+def test_a_designs_own_trials_never_contradict_it(preset):
+    task, rng = task_of(tob.load_design(preset)), np.random.default_rng(0)
+    trials = task.trials()
+    for _ in range(100):
+        task.check(trials[rng.choice(len(trials), 20, replace=False)])
+
+
+def test_means_of_the_other_side_than_the_items_are_refused(small_stimuli, tmp_path):
+    table = pd.read_csv(small_stimuli / "trials.csv").assign(choice="left")
+    exchanged = table.rename(columns={"left_mean": "right_mean", "right_mean": "left_mean"})
+    with pytest.raises(tob.InputError, match="is not the mean of left_items"):
+        tob.read_responses(save(exchanged, tmp_path / "a.csv"))

@@ -13,7 +13,7 @@ from ..fitting import Recording
 from ..fitting.evidence import display_rows
 from ..observers import Observers
 from ..responses import Mapping, Responses
-from ..tasks import task_of
+from ..tasks import Task, task_of
 from .conditions import compare_conditions
 from .contest import Contest
 from .displays import example_displays
@@ -26,6 +26,8 @@ from .shift_tests import ShiftTests
 from .stimuli_seen import StimuliSeen
 
 COMPARISON = "comparison with observers"
+CHECKED_TRIALS = 20
+"""Fewer of one person's can be unlike the design by chance."""
 
 
 def compare(
@@ -61,11 +63,7 @@ def compare(
     if not 0 < margin < np.inf:
         raise InputError(f"the margin must be above 0, not {margin:g}.")
     given = read(responses, mapping, design, by)
-    if given.columns.ensembles != task.ensembles:
-        raise InputError(
-            f"{given.files[0]} has {given.columns.ensembles} ensemble(s) a trial, unlike "
-            f"{design.name}. Choose a design of the same task."
-        )
+    _check_against_design(task, given)
     trials, remarks = task.recognize(given.trials)
     sample = Sample.of(replace(given, trials=trials))
     everyone = sample.responses
@@ -99,6 +97,25 @@ def compare(
     settings = observer_settings(design, models, device) | {"sides": given.columns.answers}
     settings |= {"lapse": lapse, "margin": margin, "link": link, "by": given.by}
     return Result("compare", design, settings, sections, design.inputs + given.files)
+
+
+def _check_against_design(task: Task, responses: Responses) -> None:
+    """All the trials together, and each person's, since one file alone may be in other units."""
+    if responses.columns.ensembles != task.ensembles:
+        raise InputError(
+            f"{responses.files[0]} has {responses.columns.ensembles} ensemble(s) a trial, unlike "
+            f"{task.design.name}. Choose a design of the same task."
+        )
+    people = {
+        f"participant {name}": rows
+        for name, rows in responses.people().items()
+        if len(rows) >= CHECKED_TRIALS
+    }
+    for whose, rows in ({str(responses.files[0]): slice(None)} | people).items():
+        try:
+            task.check(responses.trials[rows])
+        except InputError as error:
+            raise InputError(f"{whose}: {error}") from error
 
 
 def analyze_contest(

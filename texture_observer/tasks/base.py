@@ -98,8 +98,11 @@ class Task(ABC):
             parts.append(replace(more, draws=more.draws + repeat * len(more))[~more.training])
         return Trials.concatenate(parts)
 
+    def check(self, trials: Trials) -> None:  # noqa: B027
+        """Refuse people's trials if they contradict the design, as those in other units do."""
+
     def recognize(self, trials: Trials) -> tuple[Trials, list[Section]]:
-        """People's trials, checked against the design and given what analyses need; and remarks."""
+        """People's trials with what the analyses need, and remarks on them."""
         return trials, []
 
     def matching(self, described: Trials) -> Trials:

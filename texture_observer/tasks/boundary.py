@@ -25,6 +25,16 @@ class Recognized(Section):
     means_inferred: bool
 
 
+SCALES = (0.2, 2.5)
+"""The items' RMS distance from the boundary must be within these multiples of the design's."""
+OFF_CENTER = 0.5
+"""And their mean within this share of that distance of the design's, unless by chance."""
+FROM_REFERENCE = (
+    "Orientations must be degrees from the reference. If yours are not, add --map absolute=true, "
+    "with the reference in a column named reference or as --map constants.reference=VALUE."
+)
+
+
 class AgainstBoundary(Task):
     def __init__(self, design: Design) -> None:
         super().__init__(design)
@@ -70,13 +80,8 @@ class AgainstBoundary(Task):
 
     def recognize(self, trials: Trials) -> tuple[Trials, list[Section]]:
         """Levels and SDs are the file's generating values, or else the likeliest condition's."""
-        offsets, (mean, sd, probability) = self.offsets(trials), self.settings.conditions
-        self._check_units(offsets)
-        chunks = np.array_split(offsets, 1 + offsets.size // 2**16)
-        scores = np.concatenate(
-            [np.nansum(np.log(self.settings.density(c)), axis=1) for c in chunks]
-        )
-        likeliest = (scores + np.log(probability)).argmax(axis=1)
+        offsets, (mean, sd, _) = self.offsets(trials), self.settings.conditions
+        likeliest = self._log_likelihoods(offsets).argmax(axis=1)
         means, sds = _generating(trials.means), _generating(trials.sds)
         level = mean[likeliest] if means is None else self._levels(means)
         spread = sd[likeliest] if sds is None else sds
@@ -91,15 +96,49 @@ class AgainstBoundary(Task):
         )
         return means if relative else self.settings.offsets(means)
 
-    def _check_units(self, offsets: np.ndarray) -> None:
-        mean, sd, probability = self.settings.conditions
+    def check(self, trials: Trials) -> None:
+        """An observer's prior is the design's distribution, so people's items must be from it."""
+        offsets, (mean, sd, probability) = self.offsets(trials), self.settings.conditions
+        hint = FROM_REFERENCE if self.settings.period else ""
+        if trials.references is not None and self.settings.period:
+            turned = self.feature.difference(offsets, trials.references[:, None])
+            gain = np.logaddexp.reduce(self._log_likelihoods(turned), axis=1) - np.logaddexp.reduce(
+                self._log_likelihoods(offsets), axis=1
+            )
+            if _surely_above(gain, 0):
+                raise InputError(f"the items lie round each trial's reference, not round 0. {hint}")
+
         expected = np.sqrt(probability @ (mean**2 + sd**2) + np.var(self.settings.modes))
-        if not 0.2 < (found := np.sqrt(np.nanmean(offsets**2))) / expected < 2.5:
+        found, evenly = np.sqrt(np.nanmean(offsets**2)), self.feature.span / np.sqrt(12)
+        all_round = self.settings.period and found > 0.85 * evenly > 1.5 * expected
+        if all_round or not SCALES[0] < found / expected < SCALES[1]:
             raise InputError(
                 f"the items lie about {found:.3g} from the boundary, and the design's about "
-                f"{expected:.3g}. Give them in the design's units (orientations as degrees from "
-                "the reference), and use a design with the experiment's means and SDs."
+                f"{expected:.3g}. Give them in the design's units, and use a design with the "
+                f"experiment's means and SDs. {hint}"
             )
+        averages, usual = np.nanmean(offsets, axis=1), probability @ mean
+        if _surely_above(averages - usual, OFF_CENTER * expected) or _surely_above(
+            usual - averages, OFF_CENTER * expected
+        ):
+            raise InputError(
+                f"the items' mean is {averages.mean():.3g} from the boundary, and the design's "
+                f"{usual:z.3g}. Use a design with the experiment's boundary and means. {hint}"
+            )
+        if (means := _generating(trials.means)) is not None and np.ptp(means):
+            products = (averages - averages.mean()) * (
+                self._levels(means) - self._levels(means).mean()
+            )
+            if _surely_above(-products, 0):
+                raise InputError(
+                    "the items fall as the column 'mean' rises. Reverse the sign of one of them."
+                )
+
+    def _log_likelihoods(self, offsets: np.ndarray) -> np.ndarray:
+        """(trials, conditions), with each condition's prior."""
+        chunks = np.array_split(offsets, 1 + offsets.size // 2**16)
+        scores = [np.nansum(np.log(self.settings.density(chunk)), axis=1) for chunk in chunks]
+        return np.concatenate(scores) + np.log(self.settings.conditions.probability)
 
     def _draw(self, rng: np.random.Generator, shares: np.ndarray, total: int) -> Trials:
         """`total` trials, divided among the conditions in these shares."""
@@ -127,3 +166,8 @@ class AgainstBoundary(Task):
 
 def _generating(column: np.ndarray | None) -> np.ndarray | None:
     return None if column is None or len(np.unique(column)) > MOST_CONDITIONS else column[:, 0]
+
+
+def _surely_above(values: np.ndarray, bound: float) -> bool:
+    """Whether their mean is, by more than chance."""
+    return bool(values.mean() > max(bound, 4 * values.std() / np.sqrt(len(values))))

@@ -38,6 +38,8 @@ class TwoEnsembleColumns(Columns):
                 counted = np.isfinite(values[:, side]).sum(axis=1) == counts[:, side]
                 table.require(counted, items, f"doesn't have {count} entries.")
                 table.require(np.nanmin(values[:, side], axis=1) >= 0, items, "is below 0.")
+        if values is not None:
+            self._check_means(table, means, np.nanmean(values, axis=2))
         only_sds_differ = self._names("sd")[0] in table and (means[:, 0] == means[:, 1]).all()
         sds = self._statistic(table, "sd", values) if judged == "sd" or only_sds_differ else None
         left, right = (means if sds is None else sds).T
@@ -70,6 +72,21 @@ class TwoEnsembleColumns(Columns):
 
     def _names(self, part: str) -> list[str]:
         return [f"{side}_{part}" for side in self.answers]
+
+    def _check_means(self, table: Table, stated: np.ndarray, actual: np.ndarray) -> None:
+        """A stated mean may be the generating one, but not in other units or of the other side."""
+        errors = np.log2(stated / np.maximum(actual, 1e-12))
+        exchanged = errors + np.diff(np.log2(stated))[:, :1] * [1, -1]
+        if abs(np.median(errors)) > 0.5 or (
+            len(table) >= 10 and abs(exchanged).mean() < abs(errors).mean() / 2
+        ):
+            worst = abs(errors[:, 0]) < abs(errors[:, 0]).max()
+            table.require(
+                worst,
+                self._names("mean")[0],
+                f"is not the mean of {self._names('items')[0]}. Are the units the same, and the "
+                "sides?",
+            )
 
     def _statistic(self, table: Table, part: str, values: np.ndarray | None) -> np.ndarray:
         """(trials, 2): each side's n, mean or sd, from its column or else from its items."""

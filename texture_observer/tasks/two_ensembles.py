@@ -7,12 +7,15 @@ import pandas as pd
 
 from ..design import Design, Trials, place
 from ..design.distributions import EXPERIMENT, MATCHING, TRAINING
+from ..design.task_settings import at_ratio
 from ..errors import InputError
 from .base import CENTER, Panel, Task
 from .two_ensemble_columns import TWO_ENSEMBLES, TwoEnsembleColumns
 
 OVERSIZE = 1.25
 """Items this many times the design's largest are taken to be in other units."""
+MEANS_APART = 1.4
+"""So is a median mean this many times beyond the design's range of means."""
 
 
 class TwoEnsembles(Task):
@@ -54,11 +57,11 @@ class TwoEnsembles(Task):
             self.settings.judged_pairs,
             self.design.training.ratio,
         )
-        easy = pairs[self._is_easy(pairs)]
+        easy = pairs[at_ratio(pairs, ratio)]
         equal = [i for i, (left, right) in enumerate(self.settings.set_sizes) if left == right]
-        if len(easy) and equal and repeat:
+        if self.settings.has_training(ratio) and repeat:
             return Trials.concatenate([self._trial_type(rng, i, easy) for i in equal]).numbered()
-        if len(easy) and equal:
+        if self.settings.has_training(ratio):
             trials = self.trials()
             return trials[trials.training]
         larger = easy.max() if len(easy) else np.exp(np.log(pairs).mean()) * np.sqrt(ratio)
@@ -67,6 +70,24 @@ class TwoEnsembles(Task):
         sizes = counts[rows // 2 % len(counts)].repeat(2).reshape(-1, 2)
         drawn = replace(self._draw(rng, sizes, judged), training=np.array(True))
         return place(self.design, drawn, rng).numbered()
+
+    def check(self, trials: Trials) -> None:
+        """Image observers draw people's sizes on the design's display, so the units must agree."""
+        if trials.sds is not None and self.judged != "sd":
+            raise InputError(
+                f"the two means are always equal and the SDs differ, but in {self.design.name} "
+                'the mean is judged. Use a design with judge = "sd".'
+            )
+        assert trials.means is not None
+        means = np.atleast_1d(self.settings.mean or self.settings.judged_pairs)
+        usual = np.median(trials.means)
+        if not means.min() / MEANS_APART <= usual <= means.max() * MEANS_APART:
+            raise InputError(
+                f"the mean sizes are about {usual:.3g}, and those of {self.design.name} from "
+                f"{means.min():.3g} to {means.max():.3g}. Are they in other units, such as "
+                "degrees for pixels or radii for diameters? Give them in the design's units, or "
+                "write the design in theirs, with display.pixels_per_unit."
+            )
 
     def matching(self, described: Trials) -> Trials:
         """A fresh display for each trial of which only the counts and means (or SDs) are known."""
@@ -100,14 +121,10 @@ class TwoEnsembles(Task):
         sizes, judged = self.settings.set_sizes[index], pairs.repeat(self.settings.draws, axis=0)
         drawn = replace(
             self._draw(rng, np.tile(sizes, (len(judged), 1)), judged),
-            training=self._is_easy(judged) & (sizes[0] == sizes[1]),
+            training=at_ratio(judged, self.design.training.ratio) & (sizes[0] == sizes[1]),
             draws=np.arange(1, len(judged) + 1) + index * len(judged),
         )
         return place(self.design, drawn[np.arange(len(drawn)).repeat(self.settings.shuffles)], rng)
-
-    def _is_easy(self, judged: np.ndarray) -> np.ndarray:
-        ratios = judged.max(axis=1) / judged.min(axis=1)
-        return np.isclose(ratios, self.design.training.ratio, rtol=1e-3)
 
     def _draw(self, rng: np.random.Generator, sizes: np.ndarray, judged: np.ndarray) -> Trials:
         """Item values for rows of (left, right) set sizes and judged statistics."""
