@@ -47,7 +47,7 @@ def test_the_observer_and_the_k_that_made_the_choices_win(small, small_stimuli, 
 
 def test_people_on_a_users_own_displays(small_stimuli, tmp_path):
     shown = pd.read_csv(small_stimuli / "trials.csv").sample(600, replace=True, random_state=0)
-    left = np.random.default_rng(0).random(600) < norm.cdf(shown.level / 0.3)
+    left = np.random.default_rng(0).random(600) < norm.cdf(shown.stimulus_level / 0.3)
     path = save(shown[["trial"]].assign(choice=np.where(left, "left", "right")), tmp_path / "a.csv")
     result = tob.compare(
         small_stimuli / "displays.toml", path, ["texture-lum", "true-mean"], jobs=1

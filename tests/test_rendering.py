@@ -11,6 +11,7 @@ from PIL import Image
 import texture_observer as tob
 from texture_observer.design.schema import Pooling
 from texture_observer.images import pool, pooling_regions
+from texture_observer.tasks import task_of
 
 
 def draw(preset, rows, **changes):
@@ -92,3 +93,15 @@ def test_grid_windows_share_an_item_without_losing_any():
     regions = pool(levels, Pooling(kind="grid"), 0.5, 0, 32)
     assert regions.shape == (4, 128, 128) and (regions.sum((1, 2)) > 0).all()
     assert regions.sum() * (480 / 102) * (600 / 128) == pytest.approx(levels.sum(), rel=0.01)
+
+
+@pytest.mark.parametrize("preset", ["cain2018", "killebrew", "li2017", "degardelle2011-color"])
+def test_a_table_avoids_builders_names_and_gives_the_same_displays_back(preset, tmp_path):
+    task = task_of(tob.load_design(preset))
+    trials = task.trials()[::20]
+    table = task.columns.write(trials)
+    assert not set(table) & {"level", "x", "y", "t", "items", "buttons", "filename", "win"}
+    table.assign(choice=task.columns.answers[0]).to_csv(tmp_path / "a.csv")
+    read = tob.read_responses(tmp_path / "a.csv").trials
+    for name in "values", "x", "y", "extra":
+        np.testing.assert_allclose(getattr(read, name), getattr(trials, name), atol=1e-6)

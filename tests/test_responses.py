@@ -337,7 +337,7 @@ def test_a_files_own_stimuli_must_agree_with_the_table_it_is_joined_to(
     small_stimuli, tmp_path, column
 ):
     table = small_stimuli / "trials.csv"
-    shown = pd.read_csv(table).rename(columns={"level": "stimulus_level"})
+    shown = pd.read_csv(table)
     given = shown[["trial", column]].round(1).assign(choice=np.resize(["left", "right"], 56))
     assert len(read(save(given, tmp_path / "a.csv"), trials=table).choices) == 56
     given["trial"] = given.trial.to_numpy()[::-1]

@@ -127,7 +127,7 @@ def test_written_stimuli_read_back_give_the_presets_result(small, small_stimuli)
 def own(small_stimuli, tmp_path):
     """A user's folder: screenshots, and a table with only the columns that are needed."""
     folder = shutil.copytree(small_stimuli, tmp_path / "own")
-    table = pd.read_csv(folder / "trials.csv")[["image", "level", "training"]]
+    table = pd.read_csv(folder / "trials.csv")[["image", "stimulus_level", "training"]]
     save(table.assign(condition=np.resize(["a", "b"], len(table))), folder / "trials.csv")
     return folder
 

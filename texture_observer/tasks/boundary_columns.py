@@ -10,7 +10,7 @@ from .. import limits
 from ..design import Trials
 from ..errors import InputError
 from ..files import Table, column_key
-from .columns import ATTRIBUTES, Columns, as_lists, read_attributes, read_lists
+from .columns import Columns, as_lists, read_attributes, read_lists, require_each_item
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class OneEnsembleColumns(Columns):
             means=given["mean"][:, None] if "mean" in given else None,
             sds=given["sd"][:, None] if "sd" in given else None,
             references=given.get("reference"),
-            **read_attributes(table, [""], values),
+            **read_attributes(table, [""], values) | _positions(table, values),
         )
 
     def conditions(self, trials: Trials) -> pd.DataFrame:
@@ -47,9 +47,25 @@ class OneEnsembleColumns(Columns):
 
     def items(self, trials: Trials) -> dict[str, np.ndarray]:
         assert trials.values is not None
-        columns = {f"item_{i + 1}": items for i, items in enumerate(trials.values[:, 0].T)}
-        arrays = {name: getattr(trials, name) for name in ATTRIBUTES}
-        return columns | {name: as_lists(a[:, 0]) for name, a in arrays.items() if a is not None}
+        arrays = {"item": trials.values, "x": trials.x, "y": trials.y}
+        columns = {
+            f"{stem}_{i + 1}": column.round(9)
+            for stem, array in arrays.items()
+            if array is not None
+            for i, column in enumerate(array[:, 0].T)
+        }
+        return columns | ({} if trials.extra is None else {"extra": as_lists(trials.extra[:, 0])})
+
+
+def _positions(table: Table, values: np.ndarray) -> dict[str, np.ndarray]:
+    """From x_1 … and y_1 …, in a table from trials.csv, which has `draw`."""
+    names = {axis: _numbered(table, axis) if "draw" in table else [] for axis in "xy"}
+    if not all(names.values()):
+        return {}
+    positions = {axis: _values(table, own)[:, None] for axis, own in names.items()}
+    for axis, array in positions.items():
+        require_each_item(table, names[axis][0], array, values)
+    return positions
 
 
 def _numbered(table: Table, stem: str) -> list[str]:

@@ -11,6 +11,8 @@ from ..design import Trials
 from ..design.trials import stack_padded
 from ..files import Table
 
+LEVEL = "stimulus_level"
+"""PsychoPy's Builder refuses a column named `level`, as it does `x` and `y`."""
 ATTRIBUTES = ("x", "y", "extra")
 """What an item has besides its value."""
 
@@ -56,7 +58,7 @@ class Columns(ABC):
     def write(self, trials: Trials) -> pd.DataFrame:
         """The table of trials.csv, with lists in cells as PsychoPy reads them."""
         correct = np.select([trials.level > 0, trials.level < 0], self.answers, "either")
-        table = self.conditions(trials).astype({"training": int})
+        table = self.conditions(trials).astype({"training": int}).rename(columns={"level": LEVEL})
         return pd.concat([table, pd.DataFrame({"correct": correct, **self.items(trials)})], axis=1)
 
 
@@ -87,8 +89,12 @@ def read_attributes(
         if all(name in table for name in names):
             assert values is not None
             attributes[attribute] = array = read_lists(table, names)
-            alike = np.zeros(len(table), bool)
-            if array.shape == values.shape:
-                alike = (np.isnan(array) == np.isnan(values)).all(axis=(1, 2))
-            table.require(alike, names[0], "must have an entry for each item.")
+            require_each_item(table, names[0], array, values)
     return attributes
+
+
+def require_each_item(table: Table, name: str, attribute: np.ndarray, values: np.ndarray) -> None:
+    alike = np.zeros(len(table), bool)
+    if attribute.shape == values.shape:
+        alike = (np.isnan(attribute) == np.isnan(values)).all(axis=(1, 2))
+    table.require(alike, name, "must have an entry for each item.")

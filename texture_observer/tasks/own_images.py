@@ -11,7 +11,7 @@ from ..errors import InputError
 from ..files import Table, read_table
 from .base import CENTER, Panel, Task
 from .boundary_columns import ONE_ENSEMBLE
-from .columns import Columns, trial_ids
+from .columns import LEVEL, Columns, trial_ids
 from .two_ensemble_columns import TWO_ENSEMBLES
 
 
@@ -56,13 +56,14 @@ class OwnImages(Task):
         trials = Trials(np.full(len(table), np.nan))
         if self.columns.found_in(table):
             trials = self.columns.read(table)
-        given_level = "level" in table or np.isnan(trials.level).any()
+        level = LEVEL if LEVEL in table else "level"
+        given_level = level in table or np.isnan(trials.level).any()
         counts = self._counts()
         if counts is not None and self.ensembles == 1:
             raise InputError(f"{table.path}: the table describes two ensembles. Set ensembles = 2.")
         trials = replace(
             trials,
-            level=table.numbers("level") if given_level else trials.level,
+            level=table.numbers(level) if given_level else trials.level,
             counts=trials.counts if counts is None else counts,
             images=self._images(),
             ids=trial_ids(table) if "trial" in table else np.arange(1, len(table) + 1),
@@ -71,7 +72,9 @@ class OwnImages(Task):
             training=table.flags("training"),
         )
         answerable = ~trials.training | (trials.level != 0)
-        table.require(answerable, "level", "has no right answer to train on.")
+        table.require(
+            answerable, level if given_level else "training", "has no right answer to train on."
+        )
         if trials.training.all() or not trials.training.any():
             raise InputError(
                 f"{table.path}: column 'training' must be 1 on the trials to learn from, and 0 on "
