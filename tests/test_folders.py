@@ -205,3 +205,19 @@ def test_files_and_spellings_that_are_merged_are_counted(tmp_path):
         save(simulated_people(1, 60, seed=seed).assign(participant=name), tmp_path / f"{seed}.csv")
     notes = tob.psychometric(tmp_path).notes
     assert "p1 and P1 are taken to be one person." in notes and "p1 (2)" in "".join(notes)
+
+
+def test_a_copy_with_a_few_other_answers_is_named(tmp_path):
+    save(ANONYMOUS, tmp_path / "anna.csv")
+    edited = ANONYMOUS.copy()
+    edited.loc[:1, "choice"] = edited.choice.map({"left": "right", "right": "left"})
+    save(edited, tmp_path / "ben.csv")
+    assert "edited copies" in tob.psychometric(tmp_path).notes[0]
+
+
+def test_the_edited_copy_in_senguptas_second_experiment_is_named(shared):
+    responses = read(shared / "human" / "sengupta2024-2.csv")
+    assert len(responses.people()) == 49
+    assert {"2", "16"} in [
+        {own.record.participant, own.other.participant} for own in responses.account.alike
+    ]

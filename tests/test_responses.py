@@ -245,6 +245,7 @@ def read(path, *changes, **options):
         ("exponent-keys.txt", MATLAB, 56, 0.227),
         ("jspsych.json", KEYS, 56, 0.227),
         ("backslash-quote.csv", KEYS, 56, 0.227),
+        ("cut-short.csv", KEYS, 56, 0.227),
         ("gbk.csv", KEYS, 56, 0.227),
     ],
 )
@@ -253,16 +254,15 @@ def test_awkward_files_give_their_stated_shift(name, changes, trials, shift):
     assert (row.trials, row.shift) == (trials, pytest.approx(shift, abs=5e-4))
 
 
-@pytest.mark.parametrize(
-    ("name", "message"),
-    [
-        ("bare-quote", "line 2: a quotation mark inside a cell"),
-        ("cut-short", "line 58: .* cut short"),
-    ],
-)
-def test_a_broken_file_is_refused_with_its_line_and_cause(name, message):
-    with pytest.raises(tob.InputError, match=message):
-        read(RESPONSES / f"{name}.csv", *KEYS)
+def test_a_stray_quote_is_refused_with_its_line_and_cause():
+    with pytest.raises(tob.InputError, match="line 2: a quotation mark inside a cell"):
+        read(RESPONSES / "bare-quote.csv", *KEYS)
+
+
+def test_one_column_of_three_decimals_takes_the_files_decimal_comma(tmp_path):
+    table = CLEAN.assign(left_mean=CLEAN.left_mean.map("{:.3f}".format).str.replace(".", ","))
+    table.to_csv(tmp_path / "a.csv", sep=";", decimal=",", index=False)
+    assert_is_clean(read(tmp_path / "a.csv"))
 
 
 def test_a_last_line_that_is_cut_in_a_number_is_not_read_as_one(tmp_path):
@@ -270,8 +270,9 @@ def test_a_last_line_that_is_cut_in_a_number_is_not_read_as_one(tmp_path):
         index=False
     )
     (tmp_path / "a.csv").write_text(text[: text.rindex(",") - 2])
-    with pytest.raises(tob.InputError, match=r"line 169: .* cut short"):
-        read(tmp_path / "a.csv")
+    responses = read(tmp_path / "a.csv")
+    assert len(responses.choices) == 167
+    assert list(responses.left_out.reason) == ["the last line, 169, is cut short"]
 
 
 def test_two_stray_quotes_do_not_swallow_the_rows_between_them(tmp_path):

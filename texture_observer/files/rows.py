@@ -22,6 +22,8 @@ BACKSLASH_QUOTE = re.compile(r'\\"[^",;\t|\r\n]')
 """A quotation mark inside a cell, as OpenSesame writes it."""
 LONE_SPACE = "\ue000"
 """Stands for a cell of one space while the spaces after separators are skipped."""
+CUT_SHORT = ["\ue001"]
+"""Stands for the cells of a last line that ends too soon, as after a crash."""
 
 Row = tuple[int, list[str]]
 
@@ -57,29 +59,27 @@ def text_rows(path: Path, text: str, spaces: bool) -> Iterator[Row]:
     if spaces:
         edge = re.escape(separator) + r"\r\n"
         text = re.sub(rf"(?<![^{edge}]) (?![^{edge}])", LONE_SPACE, text)
-    source, line, widths = reader(text, separator, True), 0, [0, 0]
+    source, line, width = reader(text, separator, True), 0, 0
+    unended = 0 if text.endswith(("\n", "\r")) else len(re.findall(r"\r\n?|\n", text)) + 1
     try:
         for cells in source:
             if source.line_num > line + 1:
-                _check_swallowed(path, line + 1, cells, separator, widths[-1])
-            yield (
-                line + 1,
-                [" " if cell == LONE_SPACE else cell for cell in cells] if spaces else cells,
-            )
-            line, widths = source.line_num, [widths[-1], len(cells) or widths[-1]]
+                _check_swallowed(path, line + 1, cells, separator, width)
+            if source.line_num == unended > 2 and len(cells) < width and any(cells):
+                cells = CUT_SHORT  # its last cell may be part of a number
+            elif spaces:
+                cells = [" " if cell == LONE_SPACE else cell for cell in cells]
+            yield line + 1, cells
+            line, width = source.line_num, len(cells) or width
     except csv.Error as error:
-        cause = "a quotation mark inside a cell is not doubled. Double it, or remove it."
-        if "end of data" in str(error):
-            cause = (
-                "a quotation mark is never closed. Was the file cut short? Remove or complete "
-                "the line."
-            )
-        raise InputError(f"{path}, line {line + 1}: {cause}") from error
-    if line > 2 and widths[1] < widths[0] and not text.endswith(("\n", "\r")):
+        never_closed = "end of data" in str(error)
+        if never_closed and line + 1 == unended:
+            yield unended, CUT_SHORT
+            return
+        fault = "is never closed. Close" if never_closed else "inside a cell is not doubled. Double"
         raise InputError(
-            f"{path}, line {line}: the last line has {widths[1]} of {widths[0]} cells. Was the "
-            "file cut short? Remove the line, or if it is whole, press Enter after it."
-        )
+            f"{path}, line {line + 1}: a quotation mark {fault} it, or remove it."
+        ) from error
 
 
 def _check_swallowed(path: Path, line: int, cells: list[str], separator: str, width: int) -> None:
@@ -106,9 +106,10 @@ def json_rows(path: Path, text: str) -> Iterator[Row]:
             value = value.get("trials", [value]) if isinstance(value, dict) else value
             records += value if isinstance(value, list) else [value]
     except (ValueError, RecursionError) as error:
-        first = re.search(r"\{[^{}]*\}", text)
-        yield 0, re.findall(r'"(\w+)"\s*:', text[:100_000] if first else "")
-        raise InputError(f"{path}: not valid JSON ({error}). Was it cut short?") from error
+        yield 0, list(dict.fromkeys(re.findall(r'"(\w+)"\s*:', text[:100_000])))
+        raise InputError(
+            f"{path}: not valid JSON ({error}). Correct it there, or save it again."
+        ) from error
     records = [record if isinstance(record, dict) else {} for record in records]
     names = list(dict.fromkeys(name for record in records for name in record))
     limits.check(len(records) * len(names), limits.CELLS, f"cells in {path}", "Split the file.")

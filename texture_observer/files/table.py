@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
+from itertools import chain
 from pathlib import Path
 from typing import Self
 
@@ -16,6 +17,8 @@ from ..errors import InputError
 
 MISSING = {"", "none", "nan", "na", "n/a", "#n/a", "null", "undefined", "[]", "-", "--"}
 NUMBER = re.compile(r"[-+−]?([0-9]{1,40}[.,]?[0-9]{0,40}|[.,][0-9]{1,40})(e[-+]?0*[0-9]{1,2})?")
+GROUPED = re.compile(r"-?[1-9]\d{0,2}[.,]\d{3}").fullmatch
+DECIMAL_COMMA = re.compile(r"[-−]?\d*,\d+").fullmatch
 FLAGS = {
     **dict.fromkeys(["1", "true", "yes", "y", "x", "train", "training", "wahr", "vrai"], True),
     **dict.fromkeys(["0", "false", "no", "n", "", "test", "falsch", "faux"], False),
@@ -109,12 +112,12 @@ class Table:
 
     def numbers(self, name: str) -> np.ndarray:
         """Finite numbers, written with decimal points or with decimal commas."""
-        distinct = self.text(name).unique()
-        commas = [cell for cell in distinct if "," in cell]
-        if commas:
-            grouped = re.compile(r"-?[1-9]\d{0,2}[.,]\d{3}").fullmatch
-            settled = "." if not all(map(grouped, commas)) else ",."
-            unclear = self._convert(name, lambda c: bool(grouped(c)) and c[-4] in settled, bool)
+        if commas := [cell for cell in self.text(name).unique() if "," in cell]:
+            # 1,250 is 1.25 if any number in the file, such as 0,5, can only have a decimal comma.
+            others = (cell for _, _, cells in self.columns for cell in cells.unique())
+            decimal = any(DECIMAL_COMMA(c) and not GROUPED(c) for c in chain(commas, others))
+            doubtful = "." if decimal else ",."
+            unclear = self._convert(name, lambda c: bool(GROUPED(c)) and c[-4] in doubtful, bool)
             self.require(
                 ~unclear, name, "may have a thousands separator. Save numbers with decimal points."
             )

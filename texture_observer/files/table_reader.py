@@ -9,7 +9,7 @@ from pathlib import Path
 import pandas as pd
 
 from ..errors import InputError
-from .rows import HEAD_ROWS, Row, json_rows, sheet_rows, text_rows, word_count
+from .rows import CUT_SHORT, HEAD_ROWS, Row, json_rows, sheet_rows, text_rows, word_count
 from .table import Table
 from .text import read_text
 
@@ -71,6 +71,8 @@ def _collect(path: Path, header: list[str], rows: Iterator[Row], unit: str) -> t
     for line, cells in (*head, *rows):
         if not any(cells):
             skipped["empty row"] += 1
+        elif cells == CUT_SHORT:
+            skipped[f"the last line, {line}, is cut short"] += 1
         elif cells == header:
             skipped["repeated header"] += 1
         else:

@@ -16,7 +16,7 @@ from .file_reader import FileReader, FileResponses, NoTrialsError, Part
 from .finding import Search
 from .identity import participants
 from .mapping import Mapping
-from .repeats import Record, Repeat, RepeatFinder
+from .repeats import Likeness, Record, Repeat, RepeatFinder
 from .responses import Account, Responses
 
 MOST_REPEATS = 8
@@ -129,9 +129,11 @@ def _records(files: list[FileResponses], names: pd.Series) -> list[Record]:
 
 
 def _refuse_repeats(finder: RepeatFinder, mapping: Mapping) -> list[Repeat]:
-    """Gives those that are analyzed all the same: by the user's word, or as possibly chance."""
+    """Gives those that are analyzed all the same: by the user's word, or as not sure repeats."""
     repeats = list(islice(finder.find(), 1000))
-    if mapping.repeats == "keep" or not (certain := [own for own in repeats if own.certain]):
+    if mapping.repeats == "keep" or not (
+        certain := [own for own in repeats if own.likeness is Likeness.REPEAT]
+    ):
         return repeats
     lines = [
         f"  {own.file} ({own.participant}) and "

@@ -6,8 +6,8 @@ the same displays, even in the same order, but they don't make all the same erro
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import combinations, islice
+from enum import Enum, auto
+from itertools import chain, combinations, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -20,6 +20,7 @@ LEAST_TRIALS = 10
 """Fewer can be alike by chance, unless their response times are too."""
 PROBE = 30
 """The length of the stretches of a record that are looked for elsewhere."""
+PROBES = 5
 MOST_MATCHES = 50
 FALSE_ALARMS = 0.002
 """The chance, in a whole data set, of taking two people who answered alike for a repeat."""
@@ -33,153 +34,158 @@ class Record(NamedTuple):
     rows: np.ndarray
 
 
+class Likeness(Enum):
+    REPEAT = auto()
+    EDITED = auto()
+    """Alike far beyond chance, but with other answers on some trials, under another name."""
+    ACCURATE = auto()
+    """The same throughout, but with so few errors that two people could be."""
+
+
 class Repeat(NamedTuple):
     record: Record
     other: Record
     trials: int
-    certain: bool
-    """If not, they are alike, but so accurate that two people could be."""
+    likeness: Likeness
 
 
-@dataclass(frozen=True)
+class _Match(NamedTuple):
+    """Rows of two records that have the same stimuli and answers."""
+
+    record: Record
+    other: Record
+    rows: np.ndarray
+    other_rows: np.ndarray
+    in_order: bool = True
+    contradicted: bool = False
+    """Whether it ends at a stimulus that the two answered differently."""
+
+
 class RepeatFinder:
-    trials: Trials
-    choices: np.ndarray
-    times: np.ndarray
-    records: list[Record]
+    def __init__(
+        self, trials: Trials, choices: np.ndarray, times: np.ndarray, records: list[Record]
+    ) -> None:
+        self.trials, self.choices, self.times, self.records = trials, choices, times, records
+        self.stimulus = _stimulus_codes(trials)
+        self.answered = (2 * self.stimulus + choices).astype(np.uint32)
 
     def find(self) -> Iterator[Repeat]:
-        stimulus = _stimulus_codes(self.trials)
-        answered = (2 * stimulus + self.choices).astype(np.uint32)
+        """At most one for each pair of records."""
         found: set[frozenset[int]] = set()
-        for i, j, own, others, in_order in (
-            *self._in_order(answered),
-            *self._in_any_order(answered),
-        ):
-            if frozenset((i, j)) not in found:
-                certain = self._judge(i, j, own, others, in_order, stimulus, answered)
-                if certain is not None:
-                    found.add(frozenset((i, j)))
-                    yield Repeat(self.records[i], self.records[j], len(own), certain)
+        for match in chain(self._runs(), self._same_when_sorted()):
+            pair = frozenset((id(match.record), id(match.other)))
+            if pair not in found and (likeness := self._judge(match)):
+                found.add(pair)
+                yield Repeat(match.record, match.other, len(match.rows), likeness)
 
-    def _in_order(
-        self, answered: np.ndarray
-    ) -> Iterator[tuple[int, int, np.ndarray, np.ndarray, bool]]:
-        """Runs of the same stimuli and answers, found from each record's start, middle and end."""
-        sequences = [answered[record.rows] for record in self.records]
-        starts = np.cumsum([0, *map(len, sequences)])
-        everything = np.concatenate(sequences).tobytes()
-        for i, own in enumerate(sequences):
-            size = min(PROBE, len(own))
-            for at in (
-                dict.fromkeys([0, (len(own) - size) // 2, len(own) - size]) if size >= 3 else ()
-            ):
-                for hit in islice(_occurrences(everything, own[at : at + size]), MOST_MATCHES):
-                    j = int(np.searchsorted(starts, hit, "right")) - 1
-                    there = hit - starts[j]
-                    before = _common_length(own[:at][::-1], sequences[j][:there][::-1])
-                    length = before + _common_length(own[at:], sequences[j][there:])
-                    if length >= size and (i != j or abs(there - at) >= max(size, length / 2)):
-                        rows = (
-                            self.records[i].rows[at - before :],
-                            self.records[j].rows[there - before :],
-                        )
-                        yield i, j, rows[0][:length], rows[1][:length], True
+    def _runs(self) -> Iterator[_Match]:
+        """Those that contain one of a few stretches of a record."""
+        starts = np.cumsum([0, *(len(record.rows) for record in self.records)])
+        everything = self.answered[np.concatenate([own.rows for own in self.records])].tobytes()
+        for record in (record for record in self.records if len(record.rows) >= 3):
+            size = min(PROBE, len(record.rows))
+            for at in np.unique(np.linspace(0, len(record.rows) - size, PROBES, dtype=int)):
+                probe = self.answered[record.rows[at : at + size]]
+                for hit in islice(_occurrences(everything, probe), MOST_MATCHES):
+                    index = np.searchsorted(starts, hit, "right") - 1
+                    other, there = self.records[index], hit - starts[index]
+                    if other is not record or abs(there - at) >= size:
+                        match = self._extended(record, at, other, there)
+                        if len(match.rows) >= size:
+                            yield match
 
-    def _in_any_order(
-        self, answered: np.ndarray
-    ) -> Iterator[tuple[int, int, np.ndarray, np.ndarray, bool]]:
-        """Whole records that are the same once sorted."""
+    def _extended(self, record: Record, at: int, other: Record, there: int) -> _Match:
+        """The longest run through these two places."""
+        before = min(at, there)
+        rows, other_rows = record.rows[at - before :], other.rows[there - before :]
+        length = min(len(rows), len(other_rows))
+        breaks = np.flatnonzero(self.answered[rows[:length]] != self.answered[other_rows[:length]])
+        ends = np.r_[breaks[breaks < before][-1:], breaks[breaks >= before][:1]]
+        run = slice(
+            breaks[breaks < before].max(initial=-1) + 1,
+            breaks[breaks >= before].min(initial=length),
+        )
+        contradicted = (self.stimulus[rows[ends]] == self.stimulus[other_rows[ends]]).any()
+        return _Match(record, other, rows[run], other_rows[run], True, bool(contradicted))
+
+    def _same_when_sorted(self) -> Iterator[_Match]:
         alike = defaultdict(list)
-        for i, record in enumerate(self.records):
-            alike[np.sort(answered[record.rows]).tobytes()].append(i)
-        for same in alike.values():
-            for i, j in islice(combinations(same, 2), MOST_MATCHES):
-                yield i, j, self.records[i].rows, self.records[j].rows, False
+        for record in self.records:
+            alike[np.sort(self.answered[record.rows]).tobytes()].append(record)
+        for records in alike.values():
+            for one, other in islice(combinations(records, 2), MOST_MATCHES):
+                yield _Match(one, other, one.rows, other.rows, in_order=False)
 
-    def _judge(
-        self,
-        i: int,
-        j: int,
-        own: np.ndarray,
-        others: np.ndarray,
-        in_order: bool,
-        stimulus: np.ndarray,
-        answered: np.ndarray,
-    ) -> bool | None:
-        """True for a repeat, False for a likeness worth a note, and None for neither."""
-        times = np.sort([self.times[own], self.times[others]])
-        timed = np.isfinite(times).all(axis=0)
-        if timed.mean() > 0.5:
-            unit = np.median(times[0, timed]) / np.median(times[1, timed])  # one may be in ms
-            same = np.isclose(
-                times[0, timed],
-                10 ** np.round(np.log10(abs(unit))) * times[1, timed],
-                rtol=2e-3,
-                atol=6e-4,
-            )
-            return True if same.mean() > 0.9 else None
-        if len(own) < LEAST_TRIALS:
+    def _judge(self, match: _Match) -> Likeness | None:
+        record, other, rows = match[:3]
+        same_name = record.participant == other.participant
+        beyond_chance = Likeness.EDITED if match.contradicted and not same_name else Likeness.REPEAT
+        if (same_times := self._same_times(match)) is not None:
+            return beyond_chance if same_times else None
+        if len(rows) < LEAST_TRIALS:
             return None
-        whole = i != j and len(own) in (len(self.records[i].rows), len(self.records[j].rows))
-        # Any stretch of a record could have been the one that matched.
-        tries = len(self.records) ** 2 / 2 if whole else len(self.records) * len(stimulus)
-        if self._log_chance(own, stimulus, in_order) + np.log(tries) < np.log(FALSE_ALARMS):
-            return True
+        whole = record is not other and len(rows) in (len(record.rows), len(other.rows))
+        # Otherwise any stretch of any record could have been the one that matched.
+        tries = len(self.records) * (len(self.records) / 2 if whole else len(self.choices))
+        if self._log_chance(match) + np.log(tries) < np.log(FALSE_ALARMS):
+            return beyond_chance
         if not whole:
             return None
-        same_name = self.records[i].participant == self.records[j].participant
-        return same_name or (in_order and not self._others_had_this_order(own, stimulus, answered))
+        unexplained = same_name or (match.in_order and not self._others_had_this_order(rows))
+        return Likeness.REPEAT if unexplained else Likeness.ACCURATE
 
-    def _log_chance(self, rows: np.ndarray, stimulus: np.ndarray, in_order: bool) -> float:
+    def _same_times(self, match: _Match) -> bool | None:
+        """None without response times. One file may have them in seconds and the other in ms."""
+        times = np.sort([self.times[match.rows], self.times[match.other_rows]])
+        one, other = times[:, (times > 0).all(axis=0)]
+        if len(one) <= len(match.rows) / 2:
+            return None
+        unit = 10 ** np.round(np.log10(np.median(one) / np.median(other)))
+        return bool(np.isclose(one, unit * other, rtol=2e-3, atol=6e-4).mean() > 0.9)
+
+    def _log_chance(self, match: _Match) -> float:
         """The most that any person with a rising curve could have of giving these very answers."""
         from scipy.optimize import isotonic_regression
 
-        trials = self.trials[rows]
-        level = trials.level
-        if trials.values is not None and np.isnan(level).any():
-            level = np.nanmean(trials.values[:, 0], axis=1)
-        table = pd.DataFrame(
-            {"ratio": trials.count_ratio, "level": level.round(2), "choice": self.choices[rows]}
-        )
-        total = 0.0
-        for _, curve in table.groupby("ratio"):
-            counts = curve.groupby("level").choice.agg(["sum", "size"])
-            k, n = counts.to_numpy(float).T
+        trials, choices, total = self.trials[match.rows], pd.Series(self.choices[match.rows]), 0.0
+        for _, curve in choices.groupby(trials.count_ratio):
+            k, n = (
+                curve.groupby(_levels(trials)[curve.index].round(2))
+                .agg(["sum", "size"])
+                .to_numpy()
+                .T
+            )
             p = np.clip(isotonic_regression(k / n, weights=n).x, 0, 1)
             total += np.sum(xlogy(k, p) + xlogy(n - k, 1 - p))
-        if not in_order:  # the answers to one stimulus could have come in any order
-            k, n = table.choice.groupby(stimulus[rows]).agg(["sum", "size"]).to_numpy(float).T
+        if not match.in_order:  # the answers to one stimulus could have come in any order
+            k, n = choices.groupby(self.stimulus[match.rows]).agg(["sum", "size"]).to_numpy().T
             total += np.sum(gammaln(n + 1) - gammaln(k + 1) - gammaln(n - k + 1))
         return float(total)
 
-    def _others_had_this_order(
-        self, rows: np.ndarray, stimulus: np.ndarray, answered: np.ndarray
-    ) -> bool:
+    def _others_had_this_order(self, rows: np.ndarray) -> bool:
         """Whether someone began with these stimuli and answered otherwise: a fixed order, then."""
-        starts = (record.rows[: len(rows)] for record in self.records)
         return any(
-            np.array_equal(stimulus[start], stimulus[rows])
-            and (answered[start] != answered[rows]).any()
-            for start in starts
+            np.array_equal(self.stimulus[start], self.stimulus[rows])
+            and (self.choices[start] != self.choices[rows]).any()
+            for start in (record.rows[: len(rows)] for record in self.records)
         )
+
+
+def _levels(trials: Trials) -> np.ndarray:
+    """Where a file gives none, the items' mean stands in."""
+    if trials.values is not None and np.isnan(trials.level).any():
+        return np.nanmean(trials.values[:, 0], axis=1)
+    return trials.level
 
 
 def _stimulus_codes(trials: Trials) -> np.ndarray:
     """A number for each distinct stimulus, coarse enough to survive a spreadsheet's rounding."""
     if trials.ids is not None:
         return pd.factorize(trials.ids)[0]
-    if trials.counts is not None:
-        described = np.c_[trials.counts, _coarse(trials.level)]
-    else:
-        assert trials.values is not None
-        described = _coarse(np.nanmean(trials.values[:, 0], axis=1))[:, None]
-    return pd.util.hash_pandas_object(pd.DataFrame(described), index=False).factorize()[0]
-
-
-def _coarse(values: np.ndarray) -> np.ndarray:
-    """In steps of about a 30th of their spread, with edges away from any round number."""
-    return np.floor(values / (np.std(values) / 30 or 1) + 0.37)
+    level = _levels(trials)
+    steps = np.floor(level / (np.std(level) / 30 or 1) + 0.37)  # with no edge at a round number
+    described = pd.DataFrame(steps if trials.counts is None else np.c_[trials.counts, steps])
+    return pd.util.hash_pandas_object(described, index=False).factorize()[0]
 
 
 def _occurrences(everything: bytes, run: np.ndarray) -> Iterator[int]:
@@ -187,8 +193,3 @@ def _occurrences(everything: bytes, run: np.ndarray) -> Iterator[int]:
     while (position := everything.find(wanted, position + 1)) >= 0:
         if position % run.itemsize == 0:
             yield position // run.itemsize
-
-
-def _common_length(a: np.ndarray, b: np.ndarray) -> int:
-    size = min(len(a), len(b))
-    return int(np.argmin(np.r_[a[:size] == b[:size], False]))

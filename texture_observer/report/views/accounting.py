@@ -7,6 +7,7 @@ from ...experiments.accounting import EVERYTHING, LeftOut
 from ...experiments.screening import Screening
 from ...experiments.stimuli_seen import Known, Shown
 from ...responses.finding import HIDDEN, OURS
+from ...responses.repeats import Likeness
 from ...responses.responses import Account
 from ...tasks.boundary import Recognized
 from ..formatting import listed
@@ -15,6 +16,14 @@ from .base import Titled, View, where
 
 MOST_ROWS = 12
 MOST_FILES = 30
+LIKENESS = {
+    Likeness.REPEAT: "The same answers to the same displays are analyzed twice, as was asked: {}.",
+    Likeness.EDITED: (
+        "Check for edited copies. These differ in some answers, and so are all analyzed, but "
+        "they share runs of trials and answers far beyond chance: {}."
+    ),
+    Likeness.ACCURATE: "Some gave the same answers throughout, as accurate people can: {}.",
+}
 
 
 class ScreeningView(View[Screening]):
@@ -43,15 +52,12 @@ class AccountView(View[Account]):
             yield f"{len(own.merged)} people's trials come from several files each: {people}."
         for spellings in own.spellings:
             yield f"{listed(spellings)} are taken to be one person."
-        if own.alike:
-            pairs = (
-                f"{r.record.participant} and {r.other.participant} ({r.trials} trials)"
-                for r in own.alike
-            )
-            yield (
-                "Some gave the same answers to the same displays, and all are analyzed: "
-                f"{listed(pairs, 4)}."
-            )
+        for likeness, sentence in LIKENESS.items():
+            found = (repeat for repeat in own.alike if repeat.likeness is likeness)
+            if pairs := [
+                f"{a.participant} with {b.participant} ({count} trials)" for a, b, count, _ in found
+            ]:
+                yield sentence.format(listed(pairs, 6))
         if own.pooled_conditions > 1:
             yield (
                 f"The {own.pooled_conditions} values of the column 'condition' are pooled. To "
