@@ -221,3 +221,20 @@ def test_the_edited_copy_in_senguptas_second_experiment_is_named(shared):
     assert {"2", "16"} in [
         {own.record.participant, own.other.participant} for own in responses.account.alike
     ]
+
+
+def test_a_download_that_is_there_twice_is_a_repeat_and_not_a_question_of_names(tmp_path):
+    save(ANONYMOUS, tmp_path / "p1.csv")
+    ANONYMOUS.to_json(tmp_path / "p1 (1).json", orient="records")
+    with pytest.raises(tob.InputError, match="there twice"):
+        read(tmp_path)
+
+
+def test_neither_a_dropout_without_a_filters_column_nor_ragged_notes_stop_a_folder(tmp_path):
+    save(CLEAN.assign(block="main"), tmp_path / "p1.csv")
+    save(CLEAN[:3].assign(participant="p2"), tmp_path / "p2.csv")
+    (tmp_path / "notes.csv").write_text('who,what\np1,fine\np2,left, "early" too,1\n')
+    assert counts(read(tmp_path, "keep.block=main")) == {"p1": 168}
+    save(simulated_people(1, 40).assign(participant="p3"), tmp_path / "p3.csv")
+    with pytest.raises(tob.InputError, match=r"p3.csv: no column 'block'"):
+        read(tmp_path, "keep.block=main")

@@ -20,7 +20,7 @@ OTHER_FORMATS = (".xls", ".ods", ".mat", ".psydat")
 class TableError(InputError):
     """A file that can't be read to its end. `start` is the table as far as it could be."""
 
-    def __init__(self, message: str, start: Table | None = None) -> None:
+    def __init__(self, message: str, start: Table) -> None:
         super().__init__(message)
         self.start = start
 

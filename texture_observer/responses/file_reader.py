@@ -11,13 +11,12 @@ import pandas as pd
 from ..design import Design, Trials
 from ..errors import InputError
 from ..files import Table, TableError, column_key, read_table
-from ..tasks import COLUMNS, Columns, columns_of, task_of
+from ..tasks import Columns, columns_of, task_of
 from .choices import choice_column, meanings, read_choices
 from .joining import Shown, read_trials
 from .mapping import Mapping, key_code
+from .recognition import NO_TRIALS, Candidate, or_skip
 
-FEW_ROWS = 10
-"""A file with fewer answers than this, and no stimuli to go with them, is a dropout's."""
 TIME = re.compile(r"(^|[\W_])rt($|[\W_])|reaction|response.?time|latency", re.IGNORECASE)
 SUBJECT = re.compile(
     r"(subject|subj|sub|participant|pp|observer|person|worker)(id|nr|no|num|number|code)?"
@@ -67,11 +66,13 @@ class FileReader:
         self.shown = Shown.of(self.task, shown)
 
     def read(self, path: Path) -> FileResponses:
-        raw, mapping = self._table(path)
-        table = mapping.rename(raw)
-        columns, described, answer = self._recognized(table, mapping)
-        if not (columns and described and answer) or mapping.lacking(raw):
-            raise self._unreadable(raw, mapping)
+        candidate = self._candidate(path)
+        if fault := candidate.fault():
+            instead = candidate.why_no_trials()
+            raise NoTrialsError(fault, instead) if instead else or_skip(fault, path.name)
+        raw, table, mapping = candidate.raw, candidate.table, candidate.mapping
+        columns, described, answer = candidate.columns, candidate.described, candidate.answer
+        assert columns and answer
         filters, matched = mapping.filters(raw)
         keys, ignored = table.literals(answer), list(map(key_code, mapping.keys.get("ignore", [])))
         filled = np.array([table.codes(name) != "" for name in described])
@@ -92,82 +93,27 @@ class FileReader:
             counts = part.left_out.groupby("reason", sort=False).rows.sum().items()
             found = ", ".join(f"{reason}: {rows}" for reason, rows in counts) or "no rows"
             message = f"{path}: no trials are left ({found}). Check the file and the mapping."
-            raise NoTrialsError(message, f"holds no trials ({found})", part)
+            raise NoTrialsError(message, f"{NO_TRIALS} ({found})", part)
         return self._responses(part, table.select(kept), columns, answer, mapping)
 
-    def _table(self, path: Path) -> tuple[Table, Mapping]:
+    def _candidate(self, path: Path) -> Candidate:
         """A file that has the standard columns needs none of the design's mapping but its keys."""
-        mapping = self.given.over(self.designs)
+        mapping, joined_to = (
+            self.given.over(self.designs),
+            self.shown.columns if self.shown else None,
+        )
         spaces = "space" in (key_code(key) for keys in mapping.keys.values() for key in keys)
         try:
             raw = read_table(path, mapping.header, mapping.sheet, spaces)
         except TableError as error:
-            if path.suffix.lower() in (".txt", ".dat", ".json") and not self._of_trials(
-                error.start, mapping
-            ):
+            start = Candidate(error.start, mapping, joined_to)
+            if error.start.names and not start.resembles_trials:
                 raise NoTrialsError(str(error), "not a table of trials") from error
-            raise
-        if mapping.header and not _has_numbers(raw):
-            raise NoTrialsError(f"{path}: no row holds numbers. Check the file.", "holds no trials")
+            raise (error if start.resembles_trials else or_skip(error, path.name)) from None
         if columns_of(raw) and choice_column(raw, Mapping()):
-            mapping = self.given.over(
-                Mapping(keys={} if self.designs.columns else self.designs.keys)
-            )
-        return raw, mapping
-
-    def _recognized(
-        self, table: Table, mapping: Mapping
-    ) -> tuple[Columns | None, list[str], str | None]:
-        """The task's columns, the file's own that say what was shown, and that of the answers."""
-        columns = self.shown.columns if self.shown else columns_of(table)
-        described = columns.found_in(table) if columns else []
-        if self.shown:
-            described = ["trial"] if "trial" in table else []
-        own = [name for name in described if name not in mapping.constants]
-        return columns, own or described, choice_column(table, mapping)
-
-    def _of_trials(self, start: Table | None, mapping: Mapping) -> bool:
-        """Whether the start of a file that can't be read looks like someone's responses."""
-        if start is None or mapping.header:
-            return start is not None and _has_numbers(start)
-        _, described, answer = self._recognized(mapping.rename(start), mapping)
-        return bool(described or answer)
-
-    def _unreadable(self, raw: Table, mapping: Mapping) -> InputError:
-        """A file that lacks a column is passed over only if no person's trials can be in it."""
-        message = _how_to_map(raw, joined=self.shown is not None)
-        for name in mapping.lacking(raw)[:1]:
-            message = (
-                f"{raw.path}: no column {' or '.join(map(repr, mapping.columns[name]))} for "
-                f"'{name}'. Its columns are: {', '.join(raw.names)}. Add the right one to the "
-                "mapping."
-            )
-        if not len(raw):
-            return NoTrialsError(
-                message if raw.names else f"{raw.path}: the file is empty.", "holds no trials"
-            )
-        table = mapping.rename(raw)
-        columns, described, answer = self._recognized(table, mapping)
-        keys = [
-            key for own in ([columns] if columns else COLUMNS) for key in meanings(own, mapping)
-        ]
-        candidates = (
-            [answer] if answer else [n for n in raw.names if described and _may_be_answers(n)]
-        )
-        for name in candidates:
-            source = table if answer else raw
-            pressed = source.literals(name)[source.codes(name) != ""]
-            known = np.isin(pressed, keys)
-            if (answer and described and len(pressed)) or (
-                len(pressed) >= FEW_ROWS
-                and (answer or known.mean() > 0.8)
-                and len(set(pressed)) > 1
-            ):
-                return InputError(
-                    f"{message}\nIf the file holds no trials, add --map skip={raw.path.name}"
-                )
-        reason = "has stimuli, but no column of answers" if described else "holds no trials"
-        return NoTrialsError(message, f"{reason} ({len(raw)} rows)")
+            keys = {} if self.designs.columns else self.designs.keys
+            mapping = self.given.over(Mapping(keys=keys))
+        return Candidate(raw, mapping, joined_to)
 
     def _responses(
         self, part: Part, table: Table, columns: Columns, answer: str, mapping: Mapping
@@ -207,17 +153,6 @@ class FileReader:
         return table.astype({"rows": int})
 
 
-def _may_be_answers(name: str) -> bool:
-    """A table of conditions has the right answers, which are not a person's."""
-    return not re.search("corr|training", column_key(name))
-
-
-def _has_numbers(table: Table) -> bool:
-    """Whether some row is mostly numbers, as a row of trials without a header is."""
-    numeric = [cells.str.fullmatch(r"[-+]?[\d.,]+([eE][-+]?\d+)?") for _, _, cells in table.columns]
-    return bool(len(table)) and bool((np.sum(numeric, axis=0) >= min(3, len(numeric) / 2)).any())
-
-
 def _participants(table: Table, mapping: Mapping) -> np.ndarray | None:
     if mapping.names:
         return None
@@ -253,19 +188,3 @@ def _from_reference(trials: Trials, table: Table) -> Trials:
             "with --map reference=COLUMN, or give the value with --map constants.reference=30."
         )
     return replace(trials, values=trials.values - trials.references[:, None, None], means=None)
-
-
-def _how_to_map(table: Table, joined: bool) -> str:
-    if joined:
-        needed = "trial and choice. Name yours, for example:\n  --map trial=id --map choice=key"
-    else:
-        needed = (
-            "left_n, left_mean, right_n, right_mean and choice (or first_…, second_…), or "
-            "item_1 … item_n and response. Name yours, for example:\n"
-            "  --map left_items=sizesL --map right_items=sizesR --map choice=key_resp.keys "
-            "--map keys.left=f --map keys.right=j\n"
-            "If the file has only trial ids, add --trials with the trials.csv that 'stimuli' wrote."
-        )
-    return (
-        f"{table.path}: its columns are {', '.join(table.names)}.\nThe standard ones are {needed}"
-    )

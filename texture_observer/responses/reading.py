@@ -66,7 +66,24 @@ def read_responses(
         )
     files, parts = _read_all(reader, search)
 
-    names, spellings = participants(files, mapping)
+    shown = Trials.concatenate([own.trials for own in files])
+    choices = np.concatenate([own.choices for own in files])
+    times = np.concatenate([own.times for own in files])
+
+    def likenesses(names: pd.Series) -> list[Repeat]:
+        return _refuse_repeats(RepeatFinder(shown, choices, times, _records(files, names)), mapping)
+
+    try:
+        names, spellings = participants(files, mapping)
+    except InputError:  # who is who may be unclear only because of a copy, which is then the fault
+        likenesses(
+            pd.Series(
+                np.repeat(
+                    [own.part.path.stem for own in files], [len(own.choices) for own in files]
+                )
+            )
+        )
+        raise
     labels = pd.DataFrame({"participant": names.astype(str)})
     for name in by:
         labels[name] = _one_spelling(pd.Series(np.concatenate([own.labels[name] for own in files])))
@@ -75,14 +92,12 @@ def read_responses(
     limits.check(
         split.ngroups, limits.CONDITIONS, "conditions", "Split by a column with fewer values."
     )
-    shown = Trials.concatenate([own.trials for own in files])
-    choices = np.concatenate([own.choices for own in files])
-    records = _records(files, names)
-    finder = RepeatFinder(shown, choices, np.concatenate([own.times for own in files]), records)
 
     matched = pd.DataFrame([part.matched for part in parts]).any()
     unused = [f"skip={pattern}" for pattern in mapping.skip if pattern not in search.used_patterns]
-    files_each = pd.Series([record.participant for record in records]).value_counts(sort=False)
+    files_each = pd.Series([record.participant for record in _records(files, names)]).value_counts(
+        sort=False
+    )
     account = Account(
         not_read=pd.DataFrame(
             {"file": list(map(str, search.not_read)), "reason": list(search.not_read.values())}
@@ -90,7 +105,7 @@ def read_responses(
         unmatched=[*matched.index[~matched], *unused],
         merged=files_each[files_each > 1].to_dict(),
         spellings=spellings,
-        alike=_refuse_repeats(finder, mapping),
+        alike=likenesses(names),
         pooled_conditions=split.nunique().max(),
     )
     left_out = pd.concat([part.left_out for part in parts], ignore_index=True)
