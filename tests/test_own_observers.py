@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -92,3 +93,10 @@ def test_a_scripts_observer_runs_in_other_processes_and_resumes_until_its_code_c
     assert printed(power=2, exponent="POWER") == ["0.5", "by-name", "mine", "1"]
     assert printed(power=4, exponent="POWER") == ["0.25", "by-name", "mine", "0"]
     assert printed(power=4, exponent="(POWER + 1)") == ["0.2", "by-name", "mine", "0"]
+
+
+def test_an_object_keeps_its_own_training_beside_observers_of_more_statistics(small):
+    contrary = tob.training_trials(small)
+    observer = tob.TextureObserver(small, "lum").fit(replace(contrary, level=-contrary.level))
+    accuracy = tob.run(small, [observer, "texture-cov"])["shifts"].accuracy
+    assert accuracy[0] < 0.2 and accuracy[1] > 0.8

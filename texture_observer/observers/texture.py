@@ -131,6 +131,7 @@ class TextureObserver(Observer):
         weights, intercepts = map(np.array, zip(*readouts, strict=True))
         used = (weights != 0).any(axis=0)
         weights, values = weights[:, used], self.extractor.features(trials, self.subset).values
+        values = values[..., : used.shape[1]]  # another observer may since have asked for more
         return np.array([(row[used] * weights).sum(axis=1) for row in values]) + intercepts
 
     def _learn(self, features: Features, rows: np.ndarray) -> tuple[Readout, bool]:
