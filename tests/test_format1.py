@@ -1,6 +1,7 @@
 """What the first release wrote still opens."""
 
 import json
+import os
 import shutil
 
 import numpy as np
@@ -13,7 +14,7 @@ import texture_observer as tob
 
 @pytest.fixture
 def stored(tmp_path):
-    return shutil.copytree(DATA / "format1", tmp_path / "stored")
+    return shutil.copytree(DATA / "format1", tmp_path / "stored", copy_function=shutil.copyfile)
 
 
 def test_a_design_gives_the_trials_it_gave_and_a_result_its_design(stored):
@@ -50,3 +51,10 @@ def test_the_same_stimuli_and_any_result_replace_the_stored_ones(stored):
     assert "stimulus_level" in pd.read_csv(tob.write_stimuli(design, stored / "two-sides"))
     tob.write_result(tob.sweep(design, {"sd": [1]}, ["true-mean"]), stored / "result")
     assert [path.name for path in (stored / "result").glob("*.csv")] == ["sweep.csv"]
+
+
+def test_a_stored_table_that_was_edited_later_is_the_users(stored):
+    later = (stored / "two-sides" / "stimuli.json").stat().st_mtime + 3600
+    os.utime(stored / "two-sides" / "trials.csv", (later, later))
+    with pytest.raises(tob.InputError, match=r"trials\.csv.*--replace"):
+        tob.write_stimuli(stored / "design.toml", stored / "two-sides")

@@ -15,7 +15,7 @@ from conftest import IMAGES, save, simulated_people
 import texture_observer as tob
 from texture_observer.files import write_table
 from texture_observer.report import check_result_folder
-from texture_observer.report.output import WRITES
+from texture_observer.report.output import TABLES
 from texture_observer.report.page import Page
 from texture_observer.report.views import VIEWS
 from texture_observer.synthesis import Synthesis
@@ -91,6 +91,8 @@ def test_a_stopped_process_leaves_the_earlier_result_whole(small, tmp_path, how)
 def test_a_new_result_replaces_the_old_one_and_no_other_file(result, tmp_path):
     tob.write_result(tob.run("cain2018", ["total-area"]), tmp_path)
     (tmp_path / "mine.csv").write_text("kept")
+    (tmp_path / "conditions.csv").write_text("kept")
+    check_result_folder(tmp_path, "compare", [], replace=False)
     assert (tmp_path / "claims.csv").exists()
     tob.write_result(result, tmp_path)
     assert not (tmp_path / "claims.csv").exists() and (tmp_path / "mine.csv").read_text() == "kept"
@@ -140,7 +142,7 @@ def test_the_check_before_the_work_knows_every_table():
     tables = {
         own.name for view in VIEWS for own in fields(view.shows) if "DataFrame" in str(own.type)
     }
-    assert len(tables) > 20 and tables <= set(" ".join(WRITES.values()).split())
+    assert len(tables) > 20 and tables <= set(" ".join(TABLES.values()).split())
 
 
 def test_an_edited_table_is_the_users(result, tmp_path):

@@ -8,11 +8,15 @@ from typing import Any, Self
 
 RESULT, STIMULI = "result.json", "stimuli.json"
 FORMAT = 1
+SAME_TIME = 60
+"""In seconds. Without checksums, a file that is this much newer than its manifest was edited."""
 
 
 @dataclass(frozen=True)
 class Manifest:
     record: dict[str, Any]
+    written: float
+    """When, in seconds."""
 
     @classmethod
     def read(cls, path: Path) -> Self | None:
@@ -22,7 +26,7 @@ class Manifest:
             ours = "texture-observer" in record["versions"] and isinstance(record["files"], list)
         except (OSError, ValueError, KeyError, TypeError, RecursionError):
             return None
-        return cls(record) if ours else None
+        return cls(record, path.stat().st_mtime) if ours else None
 
     @classmethod
     def write(cls, path: Path, provenance: dict[str, Any]) -> Self:
@@ -31,7 +35,7 @@ class Manifest:
         sums = {file.relative_to(path.parent).as_posix(): checksum(file) for file in files}
         record = {"format": FORMAT, **provenance, "files": list(sums), "checksums": sums}
         path.write_text(json.dumps(record, indent=1, default=str), "utf-8")
-        return cls(record)
+        return cls(record, path.stat().st_mtime)
 
     @property
     def checksums(self) -> dict[str, str | None]:
@@ -53,7 +57,11 @@ class Manifest:
         present = {
             folder / name: own for name, own in self.checksums.items() if (folder / name).is_file()
         }
-        return {path for path, own in present.items() if own is None or own == checksum(path)}
+        return {
+            path
+            for path, own in present.items()
+            if (own == checksum(path) if own else path.stat().st_mtime < self.written + SAME_TIME)
+        }
 
 
 def checksum(path: Path) -> str:

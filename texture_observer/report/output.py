@@ -10,23 +10,33 @@ from ..files.manifest import RESULT
 from .document import write_report
 
 ANALYSES = "shifts curves proportions accuracy weights contrasts summary left_out "
-PEOPLE = "participants not_read differences conditions condition_means measures_by_person "
-WRITES = {
-    "run": ANALYSES + "displays predictions claims encoding adaptation bimodal unimodal_weights "
+PEOPLE = "not_read differences condition_means measures_by_person "
+TABLES = {
+    "run": ANALYSES + "predictions claims encoding unimodal_weights "
     "beta_accuracy beta_weights beta_contrasts beta_summary",
     "psychometric": PEOPLE + "shifts curves proportions left_out",
-    "compare": ANALYSES + PEOPLE + "displays tests fits ranking parameters likelihood_ratios "
-    "fitted variance simulated_accuracy",
+    "compare": ANALYSES
+    + PEOPLE
+    + "tests fits ranking parameters likelihood_ratios simulated_accuracy",
     "sweep": "sweep",
     "power": "power simulated left_out",
 }
-"""The names of the tables and figures that each command may write, known before it runs."""
+FIGURES = {
+    "run": "displays shifts curves accuracy weights encoding adaptation bimodal",
+    "psychometric": "conditions shifts curves participants",
+    "compare": "conditions displays shifts curves participants parameters fitted variance",
+    "sweep": "sweep",
+    "power": "power",
+}
+"""What each command may write, which is known before it runs."""
 
 
 def check_result_folder(folder: Path, command: str, inputs: list[Path], replace: bool) -> None:
     """Refuse, before any work, a folder in which the command might replace a user's file."""
-    names = "|".join(WRITES[command].split())
-    may_write = re.compile(rf"({names})\.csv|figures/({names})(_\d+_.*)?\.(png|pdf)", re.IGNORECASE)
+    tables, figures = (names[command].replace(" ", "|") for names in (TABLES, FIGURES))
+    may_write = re.compile(
+        rf"({tables})\.csv|figures/({figures})(_\d+_.*)?\.(png|pdf)", re.IGNORECASE
+    )
     present = (
         path.relative_to(folder).as_posix() for p in ("*", "figures/*") for path in folder.glob(p)
     )
