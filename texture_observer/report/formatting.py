@@ -49,6 +49,11 @@ def number(value: float) -> str:
     )
 
 
+def with_interval(value: float, low: float, high: float) -> str:
+    ends = f" ({number(low)} to {number(high)})" if np.isfinite(high - low) else ""
+    return number(value) + ends
+
+
 def p_value(p: float) -> str:
     return "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
 

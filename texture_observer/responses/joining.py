@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ..design import Trials
+from ..design.trials import stack_padded
 from ..errors import InputError
 from ..files import Table, code, column_key, read_table
 from ..tasks import Columns, OwnImages, Task, columns_of, trial_ids
@@ -82,29 +83,32 @@ def _side_free(name: str) -> str:
 def _agreement(theirs: Table, name: str, ours: Table, own: str) -> np.ndarray:
     """True also where either cell is empty."""
     agrees, given = np.ones(len(theirs), bool), (theirs.codes(name) != "") & (ours.codes(own) != "")
-    pair = (theirs.select(given), name), (ours.select(given), own)
-    if not given.any():
-        return agrees
-    if column_key(name).endswith("image"):
-        a, b = (
-            [PurePosixPath(c.replace("\\", "/")).stem.casefold() for c in t.text(n)]
-            for t, n in pair
-        )
-        agrees[given] = np.equal(a, b)
-        return agrees
-    listed = column_key(name).endswith("items")
-    x, y = (np.sort(t.lists(n)) if listed else t.numbers(n)[:, None] for t, n in pair)
-    width = max(x.shape[1], y.shape[1])
-    x, y = (np.pad(v, [(0, 0), (0, width - v.shape[1])], constant_values=np.nan) for v in (x, y))
-    counted = _side_free(name).endswith(("leftn", "rightn"))
-    slack = (
-        0
-        if counted
-        else ROUNDING * np.nanmean(abs(y))
-        + 0.5 * (np.nan_to_num(x) % 1 == 0).all() * (np.nanmean(abs(y)) > 5)
-    )
-    agrees[given] = np.isclose(x, y, rtol=0, atol=slack, equal_nan=True).all(axis=1)
+    if given.any():
+        key = _side_free(name)
+        columns = (theirs.select(given), name), (ours.select(given), own)
+        if key.endswith("image"):
+            agrees[given] = np.equal(_image_names(*columns[0]), _image_names(*columns[1]))
+        elif key.endswith("items"):
+            agrees[given] = _close(*(np.sort(table.lists(n)) for table, n in columns))
+        elif key in ("leftn", "rightn"):
+            agrees[given] = np.equal(*(table.numbers(n) for table, n in columns))
+        else:
+            agrees[given] = _close(*(table.numbers(n)[:, None] for table, n in columns))
     return agrees
+
+
+def _image_names(table: Table, name: str) -> list[str]:
+    """Without folder or suffix, which may have changed on the way to the laboratory."""
+    return [PurePosixPath(cell.replace("\\", "/")).stem.casefold() for cell in table.text(name)]
+
+
+def _close(given: np.ndarray, shown: np.ndarray) -> np.ndarray:
+    """For each row of values, padded with NaN. Large ones may have been saved as whole numbers."""
+    given, shown = stack_padded([given[None], shown[None]])
+    size = np.nanmean(abs(shown))
+    whole = size > 5 and (np.nan_to_num(given) % 1 == 0).all()
+    slack = ROUNDING * size + (0.5 if whole else 0)
+    return np.asarray(np.all(np.isclose(given, shown, rtol=0, atol=slack, equal_nan=True), axis=1))
 
 
 def _same_signs(theirs: Table, name: str, level: np.ndarray) -> np.ndarray | None:

@@ -12,6 +12,8 @@ from .style import COLORS, panels
 
 WIDE_RANGE = 30
 """Positive values that differ by more than this factor get a log axis."""
+LEAST_LOGGED = 0.0011
+"""Unless one is as small as this, which is a lapse rate at its bound or all but 0."""
 
 
 class Measure(NamedTuple):
@@ -37,11 +39,7 @@ def measures_figure(measures: Sequence[Measure], by: str) -> Figure:
         ax.vlines(x, means.low, means.high, COLORS[0], lw=1.5, zorder=2)
         ax.plot(x, means["mean"], "o", c=COLORS[0], ms=5, zorder=3)
         known = values[np.isfinite(values)]
-        if (
-            len(known)
-            and np.ptp(np.log(np.maximum(known, 1e-300))) > np.log(WIDE_RANGE)
-            and known.min() > 0.0011
-        ):
+        if len(known) and known.min() > LEAST_LOGGED and known.max() > WIDE_RANGE * known.min():
             ax.set(yscale="log", ylim=(known.min() / 1.5, known.max() * 1.5))
             ax.yaxis.set(major_formatter=FormatStrFormatter("%g"), minor_formatter=NullFormatter())
         tilted: dict = {"rotation": 35, "ha": "right", "rotation_mode": "anchor"} if crowded else {}

@@ -37,32 +37,8 @@ class CurvesView(View[Curves]):
     def draw(self, page: Page) -> None:
         page.heading("Psychometric curves")
         for own in self.sections:
-            theirs = are_people(own.curves)
-            people = own.curves.source[theirs & (own.curves.method != "none")].unique()
-            first = f" The first {MOST_PEOPLE} of {len(people)} people." * (
-                len(people) > MOST_PEOPLE
-            )
-            for name, sources, rows, points, caption in (
-                (
-                    "curves",
-                    own.curves.source[~theirs].unique(),
-                    ~theirs,
-                    ~are_people(own.proportions),
-                    CAPTION,
-                ),
-                (
-                    "participants",
-                    people[:MOST_PEOPLE],
-                    theirs,
-                    are_people(own.proportions),
-                    CAPTION + first,
-                ),
-            ):
-                if len(sources):
-                    figure = curves_figure(
-                        own.curves[rows], own.proportions[points], list(sources), self._axes()
-                    )
-                    page.figure(figure, name, caption, own.condition)
+            self._draw_others(page, own)
+            self._draw_people(page, own)
         tables = [
             own.curves[(own.curves.method != "none") | ~are_people(own.curves)]
             for own in self.sections
@@ -88,11 +64,24 @@ class CurvesView(View[Curves]):
                 "value, which is then where its mean decision value crosses zero."
             )
 
+    def _draw_others(self, page: Page, own: Curves) -> None:
+        """The group and the observers."""
+        curves, points = (table[~are_people(table)] for table in (own.curves, own.proportions))
+        if sources := list(curves.source.unique()):
+            figure = curves_figure(curves, points, sources, self._axes())
+            page.figure(figure, "curves", CAPTION, own.condition)
+
+    def _draw_people(self, page: Page, own: Curves) -> None:
+        curves, points = (table[are_people(table)] for table in (own.curves, own.proportions))
+        if people := list(curves.source[curves.method != "none"].unique()):
+            some = f" The first {MOST_PEOPLE} of {len(people)} people."
+            figure = curves_figure(curves, points, people[:MOST_PEOPLE], self._axes())
+            caption = CAPTION + (some if len(people) > MOST_PEOPLE else "")
+            page.figure(figure, "participants", caption, own.condition)
+
     def _axes(self) -> tuple[str, str]:
-        design, answers = self.result.design, self.result.settings.get("sides")
-        if design is None:
-            return ratio_label(
-                self.result.settings["sides"]
-            ), f"P({self.result.settings['sides'][0]})"
-        answers = answers or task_of(design).columns.answers
-        return text_of(design).level(answers), f"P({answers[0]})"
+        design, settings = self.result.design, self.result.settings
+        answers = task_of(design).columns.answers if design else settings["sides"]
+        answers = settings.get("sides", answers)  # people's files may name the sides otherwise
+        level = text_of(design).level(answers) if design else ratio_label(answers)
+        return level, f"P({answers[0]})"

@@ -10,12 +10,23 @@ from ...analysis.steps import STEP
 from ...experiments.papers.cain2018 import DerivedHumanShift
 from ...experiments.shift_tests import ShiftTests
 from ..figures.shifts import MOST_PEOPLE, shifts_figure
-from ..formatting import listed, number
+from ..formatting import listed, with_interval
 from ..page import Page
 from .base import Titled, View, where
 from .curves import are_people
 
 DETAILS = ["preference_low", "preference_high", "deviance", "deviance_p", "kind"]
+BRIEF = ["source", "shift", "low", "high", "bracket_low", "bracket_high", "people_mean", "method"]
+BRIEF_TESTS = [
+    "observer",
+    "expected_shift",
+    "people_mean",
+    "t",
+    "df",
+    "p",
+    "p_equivalence",
+    "verdict",
+]
 NOTABLE_CHANCE = 1 / 3
 """An observer's standard error beyond this share of people's weakens their test."""
 
@@ -28,14 +39,11 @@ class ShiftsView(View[Shifts]):
             return
         for row in self.sections[0].shifts.itertuples():
             if getattr(row, "kind", "") == GROUP and np.isfinite(row.shift + row.people_mean_low):
-                pooled = f" ({number(row.low)} to {number(row.high)})" * bool(
-                    np.isfinite(row.high - row.low)
-                )
+                pooled = with_interval(row.shift, row.low, row.high)
+                mean = with_interval(row.people_mean, row.people_mean_low, row.people_mean_high)
                 yield (
-                    f"The group's pooled shift is {number(row.shift)}{pooled}. The mean of "
-                    f"{row.people:.0f} people's own shifts, which t tests are of, is "
-                    f"{number(row.people_mean)} ({number(row.people_mean_low)} to "
-                    f"{number(row.people_mean_high)})."
+                    f"The group's pooled shift is {pooled}. The mean of {row.people:.0f} people's "
+                    f"own shifts, which t tests are of, is {mean}."
                 )
 
     def notes(self) -> Iterator[str]:
@@ -47,11 +55,8 @@ class ShiftsView(View[Shifts]):
                     "than it looks."
                 )
             everyone = are_people(shifts).sum()
-            if (
-                "people" in shifts
-                and (used := shifts.people.max()) < everyone
-                and (used or shifts["shift"].notna().any())
-            ):
+            used = shifts.people.max() if "people" in shifts else everyone
+            if used < everyone and shifts["shift"].notna().any():
                 yield (
                     f"{start}Means and tests over people use the {used:.0f} of {everyone} whose "
                     "shift the trials bound on both sides."
@@ -62,16 +67,7 @@ class ShiftsView(View[Shifts]):
         for own in self.sections:
             people = are_people(own.shifts)
             crowd = people & (people.sum() * len(self.sections) > MOST_PEOPLE) & (people.sum() > 1)
-            columns = [
-                "source",
-                "shift",
-                "low",
-                "high",
-                "bracket_low",
-                "bracket_high",
-                "people_mean",
-            ]
-            columns += ["method", "preference" if people.any() else "accuracy", "note"]
+            columns = [*BRIEF, "preference" if people.any() else "accuracy", "note"]
             notes = own.shifts.note.str.replace(f"{STEP}(; )?", "", regex=True)
             tables.append(own.shifts.assign(note=notes).filter(columns)[~crowd])
         yield "Shift per doubling of the count, with its 95% interval", self.joined(tables)
@@ -114,9 +110,8 @@ class ShiftTestsView(View[ShiftTests]):
 
     def notes(self) -> Iterator[str]:
         tests = self.joined([own.tests for own in self.sections])
-        if len(
-            rough := tests.observer[tests.expected_se > NOTABLE_CHANCE * tests.people_se].unique()
-        ):
+        rough = tests.observer[tests.expected_se > NOTABLE_CHANCE * tests.people_se].unique()
+        if len(rough):
             yield (
                 f"The shifts of {listed(rough)} vary enough with their displays and training to "
                 "weaken the tests, which allow for it. Raise testing.displays or training.sets "
@@ -124,18 +119,8 @@ class ShiftTestsView(View[ShiftTests]):
             )
 
     def brief(self) -> Iterator[Titled]:
-        columns = [
-            "observer",
-            "expected_shift",
-            "people_mean",
-            "t",
-            "df",
-            "p",
-            "p_equivalence",
-            "verdict",
-        ]
         title = "The mean of people's own shifts, against each observer's with their noise"
-        yield title, self.joined([own.tests[columns] for own in self.sections])
+        yield title, self.joined([own.tests[BRIEF_TESTS] for own in self.sections])
 
     def draw(self, page: Page) -> None:
         page.table(
