@@ -19,6 +19,7 @@ def test_counts_and_means_get_matching_displays_tests_and_a_ranking(tmp_path):
     assert tests.t["true-mean"] == pytest.approx(ttest_1samp(people, 0).statistic)
     assert tests.people_mean["true-mean"] == shifts.people_mean[0] == pytest.approx(people.mean())
     assert f"own shifts, which t tests are of, is {people.mean():.2f}" in result.conclusion
+    assert "differs from that of true-mean and subsample" in result.conclusion
     tob.write_result(result, tmp_path / "out")
     assert {"participant", "observer", "log_likelihood", "aic", "k"} <= set(
         pd.read_csv(tmp_path / "out" / "fits.csv")

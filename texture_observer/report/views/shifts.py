@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 import numpy as np
+import pandas as pd
 
 from ...analysis import GROUP, Shifts
 from ...analysis.psychometric import LAPSE_AT_LIMIT
@@ -16,6 +17,7 @@ from .base import Titled, View, where
 from .curves import are_people
 
 DETAILS = ["preference_low", "preference_high", "deviance", "deviance_p", "kind"]
+DETAILS += ["people_mean_low", "people_mean_high", "people", "trials"]
 BRIEF = ["source", "shift", "low", "high", "bracket_low", "bracket_high", "people_mean", "method"]
 BRIEF_TESTS = [
     "observer",
@@ -27,6 +29,13 @@ BRIEF_TESTS = [
     "p_equivalence",
     "verdict",
 ]
+TESTS = [*BRIEF_TESTS[:3], "difference", "difference_low", "difference_high", *BRIEF_TESTS[3:]]
+VERDICTS = {
+    "equivalent": "is equivalent to that of",
+    "different, but within the margin": "differs, but by less than the margin, from that of",
+    "undecided": "is shown neither different from nor equivalent to that of",
+    "different": "differs from that of",
+}
 NOTABLE_CHANCE = 1 / 3
 """An observer's standard error beyond this share of people's weakens their test."""
 
@@ -68,8 +77,7 @@ class ShiftsView(View[Shifts]):
             people = are_people(own.shifts)
             crowd = people & (people.sum() * len(self.sections) > MOST_PEOPLE) & (people.sum() > 1)
             columns = [*BRIEF, "preference" if people.any() else "accuracy", "note"]
-            notes = own.shifts.note.str.replace(f"{STEP}(; )?", "", regex=True)
-            tables.append(own.shifts.assign(note=notes).filter(columns)[~crowd])
+            tables.append(_without_step(own.shifts).filter(columns)[~crowd])
         yield "Shift per doubling of the count, with its 95% interval", self.joined(tables)
 
     def draw(self, page: Page) -> None:
@@ -86,7 +94,10 @@ class ShiftsView(View[Shifts]):
             if (own.shifts["shift"].notna() | (own.shifts.method == "bound")).any():
                 page.figure(shifts_figure(own.shifts, human), "shifts", caption, own.condition)
         tables = [
-            (own.shifts.drop(columns=DETAILS, errors="ignore"), are_people(own.shifts))
+            (
+                _without_step(own.shifts).drop(columns=DETAILS, errors="ignore"),
+                are_people(own.shifts),
+            )
             for own in self.sections
         ]
         page.table(
@@ -108,6 +119,14 @@ class ShiftsView(View[Shifts]):
 class ShiftTestsView(View[ShiftTests]):
     shows = ShiftTests
 
+    def conclusions(self) -> Iterator[str]:
+        for own in self.sections:
+            names = own.tests.observer.groupby(own.tests.verdict).agg(listed)
+            if parts := [
+                f"{words} {names[key]}" for key, words in VERDICTS.items() if key in names
+            ]:
+                yield f"{where(own.condition)}People's mean shift {'; '.join(parts)}."
+
     def notes(self) -> Iterator[str]:
         tests = self.joined([own.tests for own in self.sections])
         rough = tests.observer[tests.expected_se > NOTABLE_CHANCE * tests.people_se].unique()
@@ -123,10 +142,12 @@ class ShiftTestsView(View[ShiftTests]):
         yield title, self.joined([own.tests[BRIEF_TESTS] for own in self.sections])
 
     def draw(self, page: Page) -> None:
+        tables = [
+            own.tests[TESTS].rename(columns=lambda n: n.removeprefix("difference_"))
+            for own in self.sections
+        ]
         page.table(
-            self.joined(
-                [own.tests.drop(columns=["people_se", "se", "margin"]) for own in self.sections]
-            ),
+            self.joined(tables),
             "The mean of people's own shifts, minus the shift expected of each observer on their "
             "trials and with their noise. p is the t test of a difference; p equivalence is the "
             "TOST. Only a small p equivalence shows agreement.",
@@ -139,3 +160,8 @@ class ShiftTestsView(View[ShiftTests]):
             "errors are over people, displays and training, with Welch's degrees of freedom. The "
             f"margin of equivalence was {self.result.settings['margin']:g}."
         )
+
+
+def _without_step(shifts: pd.DataFrame) -> pd.DataFrame:
+    """The method already says so."""
+    return shifts.assign(note=shifts.note.str.replace(f"{STEP}(; )?", "", regex=True))
