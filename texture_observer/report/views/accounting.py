@@ -43,7 +43,8 @@ class AccountView(View[Account]):
         if len(own.not_read):
             routine = own.not_read.reason.isin([OURS, HIDDEN])
             names = [Path(file).name for file in own.not_read.file[~routine]]
-            among = f", among them {listed(names, 6)}" * bool(names)
+            link = ", among them" if routine.any() else ":"
+            among = f"{link} {listed(names, 6)}" if names else ""
             yield f"{len(own.not_read)} file(s) were not read{among}. not_read.csv says why."
         if own.unmatched:
             yield f"Nothing matches {listed(own.unmatched, 20)}. Check the spelling."

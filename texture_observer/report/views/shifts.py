@@ -164,4 +164,4 @@ class ShiftTestsView(View[ShiftTests]):
 
 def _without_step(shifts: pd.DataFrame) -> pd.DataFrame:
     """The method already says so."""
-    return shifts.assign(note=shifts.note.str.replace(f"{STEP}(; )?", "", regex=True))
+    return shifts.assign(note=shifts.note.str.replace(f"; {STEP}|{STEP}(; )?", "", regex=True))
