@@ -32,7 +32,11 @@ class Parameter(NamedTuple):
         return float(np.log(value) if self.kind == "log" else value)
 
     def from_fitted(self, fitted: float) -> float:
-        return float(np.clip(np.exp(fitted) if self.kind == "log" else fitted, self.low, self.high))
+        return float(
+            np.clip(
+                np.exp(fitted) if self.kind == "log" else round(fitted, 12), self.low, self.high
+            )
+        )
 
 
 class Simpler(NamedTuple):
