@@ -153,7 +153,8 @@ def _adaptation_claims(
         by_sd = found.beta_contrasts.query("beta == 0.5 and by == @by").dropna(subset="sd").contrast
         claim = f"The contrast by {by} grows with the SD, at β = 0.5"
         yield Claim(claim, _listed(by_sd, ".3g"), _rising(by_sd))
-    yield Claim("The model fits the people of Li et al. and de Gardelle & Summerfield", "", None)
+    claim = "The model fits the people of Li et al. and de Gardelle & Summerfield"
+    yield Claim(claim, "not fitted, though Li et al.'s data are public", None)
 
 
 def _variance_claims(observer: EfficientObserver, link: str) -> Iterator[Claim]:
