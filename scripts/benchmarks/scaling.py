@@ -126,10 +126,11 @@ CASES = [
         one_ensemble,
     ),
     Case(
-        "sweep variance, {n} seeds",
+        "sweep variance, {n} seeds of 8 training sets",
         2,
-        "sweep variance --vary seed={seeds}",
-        "tob.sweep('variance', dict(seed=range({n})))",
+        "sweep d.toml --vary seed={seeds}",
+        "tob.sweep('d.toml', dict(seed=range({n})))",
+        lambda n: design("variance", "training.sets")(8),
     ),
     Case(
         "power sengupta2024, {n} runs",
