@@ -8,7 +8,9 @@ docs/studies.md says where each source is.
 """
 
 import argparse
+import filecmp
 import sys
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -16,7 +18,7 @@ import pandas as pd
 from scipy.io import loadmat
 
 import texture_observer as tob
-from texture_observer.files import staged_file, write_table
+from texture_observer.files import check_replaceable, staged_file, write_table
 
 INTERVALS = ("-900..-450", "-450..0", "0", "0..450", "450..900")
 
@@ -65,11 +67,14 @@ if __name__ == "__main__":
     parser.add_argument("study", choices=studies)
     parser.add_argument("source", type=Path)
     parser.add_argument("out", type=Path)
+    parser.add_argument("--replace", action="store_true", help="write over a different file")
     arguments = parser.parse_args()
     try:
         converted = studies[arguments.study](arguments.source)
-        with staged_file(arguments.out, [arguments.source, *arguments.source.glob("*")]) as stage:
+        with staged_file(arguments.out) as stage:
             write_table(converted, stage)
+            inputs = [arguments.source, *arguments.source.glob("*")]
+            check_replaceable(arguments.out, inputs, arguments.replace, partial(filecmp.cmp, stage))
     except (tob.InputError, OSError) as error:
         sys.exit(f"Error: {error}")
     print(f"{len(converted)} trials of {converted.participant.nunique()} people: {arguments.out}")
