@@ -40,6 +40,12 @@ class Cells:
         return cls(levels, ratios[keys // (resolution + 1)], successes, totals, index, weights)
 
     @property
+    def predictors(self) -> np.ndarray:
+        """The rows of the psychometric model: the level, 1, and the count ratio if it varies."""
+        predictors = np.array([self.level, np.ones_like(self.level), self.count_ratio])
+        return predictors if np.ptp(self.count_ratio) else predictors[:2]
+
+    @property
     def spacing(self) -> float:
         """The usual gap between tested levels."""
         gaps = np.diff(np.unique(self.level))

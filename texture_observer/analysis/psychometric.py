@@ -68,7 +68,7 @@ def fit_psychometric(
     cells = Cells.count((level - center) / unit, count_ratio, outcome, weights)
     if np.ptp(outcome) == 0:
         return Estimate("none", notes=("no PSE: the answer never changes",))
-    if np.linalg.matrix_rank(predictors := _predictors(cells), rtol=1e-6) < len(predictors):
+    if np.linalg.matrix_rank(predictors := cells.predictors, rtol=1e-6) < len(predictors):
         return Estimate("none", notes=("no PSE: the level doesn't vary apart from the counts",))
 
     estimate, step = None, is_step(cells, in_line=decision is None)
@@ -110,16 +110,11 @@ def _frame(level: np.ndarray) -> tuple[float, float]:
     )
 
 
-def _predictors(cells: Cells) -> np.ndarray:
-    predictors = np.array([cells.level, np.ones_like(cells.level), cells.count_ratio])
-    return predictors if np.ptp(cells.count_ratio) else predictors[:2]
-
-
 def _is_nearly_a_step(cells: Cells, outcome: np.ndarray) -> bool:
     if not np.isin(outcome, (0, 0.5, 1)).all():
         return False
     steepest = STEEPEST / cells.spacing
-    fit = regress(_predictors(cells), cells.successes, cells.totals, 0, steepest=steepest)
+    fit = regress(cells.predictors, cells.successes, cells.totals, 0, steepest=steepest)
     return bool(fit.parameters[0, 0] * cells.spacing > NEARLY_A_STEP)
 
 
@@ -131,7 +126,7 @@ def _fit(
     rng: np.random.Generator,
     resamples: int,
 ) -> Estimate:
-    k, n, predictors = cells.successes, cells.totals, _predictors(cells)
+    k, n, predictors = cells.successes, cells.totals, cells.predictors
     steepest = STEEPEST / cells.spacing
     fit = partial(regress, predictors, lapse=lapse, steepest=steepest)
     found = fit(k, n)

@@ -72,9 +72,10 @@ class ShiftAnalysis(Analysis[Shifts]):
 def expected_shift(trials: Trials, outcomes: Outcomes) -> float:
     """The shift that choices made with these probabilities would tend to, if it can be told."""
     cells = Cells.count(trials.level, trials.count_ratio, outcomes.values, outcomes.weights)
-    predictors = np.array([cells.level, np.ones_like(cells.level), cells.count_ratio])
+    if not np.ptp(cells.count_ratio):
+        return np.nan
     slope, _, count_weight, _ = regress(
-        predictors, cells.successes, cells.totals, outcomes.lapse
+        cells.predictors, cells.successes, cells.totals, outcomes.lapse
     ).parameters[0]
     least, most = shift_reach(cells.level, cells.count_ratio)
     return (

@@ -17,8 +17,6 @@ from .people import OBSERVER, PARTICIPANT
 @dataclass(frozen=True, eq=False)
 class ShiftTests(Section):
     tests: pd.DataFrame
-    everyone: int
-    """The number of people, of whom the tests may use fewer."""
 
     @classmethod
     def of(cls, contest: Contest, shifts: Shifts, margin: float) -> Self:
@@ -42,7 +40,7 @@ class ShiftTests(Section):
                 | {"margin": margin, "p_equivalence": difference.p_equivalence(margin)}
                 | {"verdict": verdict(difference, margin)}
             )
-        return cls(pd.DataFrame(rows), len(own), condition=shifts.condition)
+        return cls(pd.DataFrame(rows), condition=shifts.condition)
 
 
 def observers_shift(contest: Contest, recording: Recording) -> Mean:
