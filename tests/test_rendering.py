@@ -10,6 +10,7 @@ from PIL import Image
 
 import texture_observer as tob
 from texture_observer.design.schema import Pooling
+from texture_observer.features import Pixels
 from texture_observer.images import pool, pooling_regions
 from texture_observer.tasks import task_of
 
@@ -105,3 +106,22 @@ def test_a_table_avoids_builders_names_and_gives_the_same_displays_back(preset, 
     read = tob.read_responses(tmp_path / "a.csv").trials
     for name in "values", "x", "y", "extra":
         np.testing.assert_allclose(getattr(read, name), getattr(trials, name), atol=1e-6)
+
+
+@pytest.mark.parametrize(("gamma", "gray"), [(2.2, 186), ("sRGB", 188)])
+def test_gamma_is_applied_to_the_files_and_observers_see_the_light(small, gamma, gray):
+    plain = small.replace({"background": 0.5, "color": 0.1})
+    corrected, trials = plain.replace({"gamma": gamma}), tob.make_trials(plain)[:1]
+    assert tob.Renderer(corrected).trial(trials, 0)[0, 0] == gray
+    panel = task_of(plain).panels(trials)[0][0]
+    # The background and then each edge is rounded in both, at up to 1.5 of light for a level.
+    np.testing.assert_allclose(
+        Pixels(corrected).levels(panel), Pixels(plain).levels(panel), atol=2.5
+    )
+
+
+def test_files_read_back_with_their_gamma_give_the_same_answers(small, tmp_path):
+    design = small.replace({"gamma": 2.2, "background": 0.2, "sets": 1})
+    own = tob.write_stimuli(design, tmp_path).with_name("displays.toml")
+    drawn, read = (tob.run(d, ["texture-lum"])["predictions"] for d in (design, own))
+    np.testing.assert_allclose(read.decision_value, drawn.decision_value, atol=1e-4)

@@ -19,7 +19,7 @@ def place(design: Design, trials: Trials, rng: np.random.Generator | None = None
         counts, positions = present.sum(axis=2), np.full((*present.shape, 2), np.nan)
         for count in np.unique(counts):
             design.check_room(count)
-            panel, chosen = (design.display.width, design.display.height), counts == count
+            panel, chosen = design.display.size, counts == count
             positions[chosen, :count] = design.layout.draw(rng, chosen.sum(), count, panel)
         trials = replace(trials, x=positions[..., 0], y=positions[..., 1])
     if trials.extra is None:
@@ -37,5 +37,4 @@ def item_rows(design: Design, trials: Trials, index: int, side: int) -> np.ndarr
     rows = rows[np.isfinite(rows[:, 0])]
     if design.items is None or trials.references is None:
         return rows
-    center = design.display.width / 2, design.display.height / 2
-    return design.items.with_reference(rows, trials.references[index], center)
+    return design.items.with_reference(rows, trials.references[index], design.display.center)

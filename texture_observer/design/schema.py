@@ -5,37 +5,17 @@ from typing import Any, Literal, Self
 
 import numpy as np
 import tomli_w
-from pydantic import Field, NonNegativeInt, PositiveFloat, field_validator, model_validator
+from pydantic import Field, NonNegativeInt, field_validator, model_validator
 
 from .. import limits
 from ..errors import InputError, unknown
 from ..files import Settings, assign
-from .items import Color, Items
+from .display import Display
+from .items import Items
 from .layouts import AnyLayout
 from .task_settings import Comparison, Ensemble, ImageTable
 
 FORMAT = 1
-
-
-class Display(Settings):
-    """One panel: a hemifield, an interval, or the whole display of a single ensemble."""
-
-    width: PositiveFloat = 640
-    height: PositiveFloat = 800
-    pixels_per_unit: PositiveFloat = 1
-    background: Color = 0.0
-
-    @model_validator(mode="after")
-    def _drawable(self) -> Self:
-        pixels = self.width * self.height * self.pixels_per_unit**2
-        limits.check(pixels, limits.IMAGE_PIXELS // 2, "pixels in a panel", "Use a smaller one.")
-        if min(self.shape) < 1:
-            raise ValueError("the panel is less than a pixel wide. Raise pixels_per_unit.")
-        return self
-
-    @property
-    def shape(self) -> tuple[int, int]:
-        return round(self.height * self.pixels_per_unit), round(self.width * self.pixels_per_unit)
 
 
 class Training(Settings):
@@ -123,6 +103,7 @@ class Design(Settings):
             raise ValueError("[images] takes no items.")
         if self.items:
             self.items.check_feature(self.task_settings.feature)
+            self.items.check_display(self.display)
             for count in self.task_settings.counts:
                 self.check_room(count)
         return self
@@ -130,7 +111,7 @@ class Design(Settings):
     def check_room(self, count: int) -> None:
         """Refuse a set of `count` items that could overlap or leave the display."""
         assert self.layout and self.items
-        panel = self.display.width, self.display.height
+        panel = self.display.size
         largest = self.items.extent(self.task_settings.feature.high)
         self.layout.check(count, panel, largest, self.items.rounded)
         from_center = self.layout.slots(count, panel) - np.array(panel) / 2
@@ -184,7 +165,11 @@ class Design(Settings):
             if isinstance(table, Settings)
             else {}
         )
-        if name == "display" and not self.items and not (self.images and inner == "background"):
+        if (
+            name == "display"
+            and not self.items
+            and not (self.images and inner in ("background", "gamma"))
+        ):
             return "the design draws no displays"
         return (own | self.task_settings.unused_elsewhere(self.training.ratio)).get(key)
 

@@ -140,7 +140,14 @@ class Extractor:
         size = len(wanted), len(sample), sum(map(math.prod, engine.shapes.values()))
         limits.check(math.prod(size), limits.FEATURE_VALUES, "feature values", "Use fewer regions.")
         statistics, digests = np.empty(size, np.float32), [b""] * len(wanted)
-        settings = engine.pyramid, engine.subset, pooling, panels.background, shape
+        settings = (
+            engine.pyramid,
+            engine.subset,
+            pooling,
+            panels.background,
+            shape,
+            self.design.display.gamma,
+        )
         cache = StatisticsCache(*settings) if isinstance(wanted[0].source, Path) else None
 
         def regions(panel: Panel, data: bytes | None) -> np.ndarray:

@@ -12,7 +12,7 @@ from ..files import decode_image, gray, read_bytes
 
 
 class Renderer:
-    """Draws a design's trials as uint8 arrays (height, width, 1 or 3)."""
+    """Draws a design's trials as uint8 arrays (height, width, 1 or 3), as files hold them."""
 
     def __init__(self, design: Design) -> None:
         if design.items is None:
@@ -21,7 +21,6 @@ class Renderer:
         self.scale = design.display.pixels_per_unit
         self.background = np.atleast_1d(design.display.background)
         self.channels = max(self.items.channels, len(self.background))
-        self.items.check_background(self.background)
         self._files = self.items.files()
         self._pictures: dict[int, np.ndarray] = {}
 
@@ -35,7 +34,7 @@ class Renderer:
 
     def draw(self, rows: np.ndarray) -> np.ndarray:
         canvas = np.empty((*self.display.shape, self.channels), np.uint8)
-        canvas[:] = np.rint(255 * self.background)
+        canvas[:] = self.display.background_levels
         for value, x, y, extra in rows.tolist():
             self._draw(canvas, value, x * self.scale, y * self.scale, extra)
         return canvas
@@ -48,14 +47,17 @@ class Renderer:
         y = np.arange(top, top + pixels.shape[0] + 1) - cy
         patch = Patch(x, y, self.scale, self.background, self._picture)
         coverage, color = self.items.paint(patch, value, extra)
-        change = (np.float32(255) * color.astype(np.float32) - pixels) * coverage[..., None]
-        pixels[:] = np.rint(change + pixels)
+        light = self.display.light(pixels)  # edges blend in light, so that areas are right
+        change = (np.float32(255) * color.astype(np.float32) - light) * coverage[..., None]
+        pixels[:] = np.rint(self.display.levels(change + light))
 
     def _picture(self, index: int) -> np.ndarray:
         if index not in self._pictures:
             path = self._files[index]
-            levels = decode_image(read_bytes(path), str(path), 255 * float(gray(self.background)))
+            levels = decode_image(
+                read_bytes(path), str(path), float(gray(self.display.levels(255 * self.background)))
+            )
             width, height = (max(1, round(side * self.scale)) for side in self.items.extent(0))
-            fitted = ImageOps.contain(Image.fromarray(levels), (width, height))
+            fitted = ImageOps.contain(Image.fromarray(self.display.light(levels)), (width, height))
             self._pictures[index] = np.clip(np.asarray(fitted) / 255, 0, 1)
         return self._pictures[index]

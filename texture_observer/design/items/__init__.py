@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from .base import Color, Item, Patch
+from .base import Item, Patch
 from .disc import Disc
 from .ellipse import Ellipse
 from .grating import Grating
@@ -13,4 +13,4 @@ from .superellipse import Superellipse
 
 Items = Annotated[Disc | Ellipse | Grating | Superellipse | Picture, Field(discriminator="kind")]
 
-__all__ = ["Color", "Item", "Items", "Patch"]
+__all__ = ["Item", "Items", "Patch"]

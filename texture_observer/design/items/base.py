@@ -3,17 +3,15 @@
 from abc import abstractmethod
 from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple
 
 import numpy as np
-from pydantic import Field
 
 from ...files import Settings
+from ..display import Display
 from ..distributions import standardized
 from ..feature import Feature, Size
 
-Fraction = Annotated[float, Field(ge=0, le=1)]
-Color = Fraction | tuple[Fraction, Fraction, Fraction]
 Extent = tuple[float, float]
 Paint = tuple[np.ndarray, np.ndarray]
 """The covered share of each pixel (h, w), and a color that broadcasts to (h, w, channels)."""
@@ -64,8 +62,8 @@ class Item(Settings):
         if not isinstance(feature, Size):
             raise ValueError("discs, ellipses and pictures go with [comparison].")
 
-    def check_background(self, background: np.ndarray) -> None:
-        """Refuse a background on which the item can't be drawn."""
+    def check_display(self, display: Display) -> None:
+        """Refuse a display on which the item can't be drawn."""
 
     def check_center(self, distance: float) -> None:
         """Refuse items that come this near the panel's center, if something is drawn there."""

@@ -6,8 +6,9 @@ import numpy as np
 from pydantic import NonNegativeFloat
 
 from ...errors import InputError
+from ..display import Color, Display, Fraction
 from . import shapes
-from .base import Color, Fraction, Item, Paint, Patch
+from .base import Item, Paint, Patch
 
 
 class Disc(Item):
@@ -32,8 +33,8 @@ class Disc(Item):
             if fill != self.fill
         }
 
-    def check_background(self, background: np.ndarray) -> None:
-        if self.fill == "noise" and not 0 < background.mean() < 1:
+    def check_display(self, display: Display) -> None:
+        if self.fill == "noise" and not 0 < np.mean(display.background) < 1:
             raise InputError("noise of the background's mean luminance needs a gray background.")
 
     def paint(self, patch: Patch, value: float, extra: float) -> Paint:

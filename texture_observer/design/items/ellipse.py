@@ -5,8 +5,9 @@ from typing import Literal
 import numpy as np
 from pydantic import Field, NonNegativeFloat
 
+from ..display import Color
 from . import shapes
-from .base import Color, Item, Paint, Patch
+from .base import Item, Paint, Patch
 
 
 class Ellipse(Item):

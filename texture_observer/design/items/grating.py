@@ -7,9 +7,10 @@ import numpy as np
 from pydantic import PositiveFloat
 
 from ...errors import InputError
+from ..display import Fraction
 from ..feature import Circular, Feature
 from . import shapes
-from .base import Extent, Fraction, Item, Paint, Patch
+from .base import Extent, Item, Paint, Patch
 
 PERIOD = 180
 

@@ -6,9 +6,10 @@ from typing import Literal
 import numpy as np
 from pydantic import PositiveFloat
 
+from ..display import Fraction
 from ..feature import Feature, Linear
 from . import shapes
-from .base import Extent, Fraction, Item, Paint, Patch
+from .base import Extent, Item, Paint, Patch
 
 
 class Superellipse(Item):
