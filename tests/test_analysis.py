@@ -8,7 +8,8 @@ from scipy.special import expit
 from scipy.stats import norm
 
 import texture_observer as tob
-from texture_observer.analysis import CurveAnalysis, Outcomes, ShiftAnalysis, WeightAnalysis
+from texture_observer.analysis import CurveAnalysis, Outcomes, ShiftAnalysis
+from texture_observer.tasks import task_of
 
 LEVELS = np.linspace(-1, 1, 17)
 
@@ -138,7 +139,7 @@ def test_weights_and_their_errors_are_statsmodels(link, model):
     trials = tob.make_trials(design)
     values = trials.values[:, 0]
     choice = (np.random.default_rng(0).random(4000) < expit(values.mean(1) / 10)).astype(float)
-    weights = WeightAnalysis(design.ensemble, link).of(trials, Outcomes(choice)).weights
+    weights = task_of(design).analyses(trials, link)[-1].of(trials, Outcomes(choice)).weights
     sums = np.array([np.histogram(row, 8, (-45, 45), weights=row)[0] for row in values])
     inside = abs(values).max(1) <= 45
     for by, x, y in ("rank", np.sort(values), choice), ("bin", sums[inside], choice[inside]):
@@ -152,7 +153,8 @@ def test_plain_averaging_with_lapses_has_a_hump_but_no_excess():
     trials = tob.make_trials(design)
     p = 0.1 + 0.8 * expit(trials.values.mean((1, 2)) / 4)
     contrast = (
-        WeightAnalysis(design.ensemble)
+        task_of(design)
+        .analyses(trials)[-1]
         .of(trials, Outcomes(p))
         .contrasts.query("by == 'bin'")
         .iloc[0]

@@ -140,8 +140,11 @@ def test_trials_that_a_weighting_profile_cannot_use_are_counted(orientation_peop
         "li2017", save(orientation_people, tmp_path / "a.csv"), ["true-mean"], jobs=1
     )
     counted = dict(zip(result["left_out"].scope, result["left_out"].rows, strict=True))
-    assert counted == {"weights by rank": 4000, "weights by bin": beyond}
-    assert any(note.startswith("4000 trials are left out") for note in result.notes)
+    assert counted == {"weights by bin": beyond}
+    assert any(note.startswith(f"{beyond} trials are left out") for note in result.notes)
+    assert set(result["weights"].query("by == 'rank' and source == 'group'").trials) == {
+        len(orientation_people)
+    }
 
 
 def test_a_fit_that_does_not_converge_is_reported(orientation_people, tmp_path):

@@ -47,7 +47,7 @@ def test_a_setting_that_matters_in_some_rows_is_noted_in_the_others(small):
     ("command", "design", "change", "reason"),
     [
         ("run", "li2017", "parameters.sigma=0.1", "not used"),
-        ("run", "li2017", "ratio=3", "easiest means"),
+        ("run", "li2017", "ratio=3", "only two ensembles"),
         ("run", "sengupta2024", "swap=false", "mirror"),
         ("compare", "li2017", "kappa=2", "fitted"),
         ("compare", "li2017", "trials=9", "in the files"),

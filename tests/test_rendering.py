@@ -4,6 +4,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+from designs import design_of
 from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
@@ -113,7 +114,7 @@ def test_gamma_is_applied_to_the_files_and_observers_see_the_light(small, gamma,
     plain = small.replace({"background": 0.5, "color": 0.1})
     corrected, trials = plain.replace({"gamma": gamma}), tob.make_trials(plain)[:1]
     assert tob.Renderer(corrected).trial(trials, 0)[0, 0] == gray
-    panel = task_of(plain).panels(trials)[0][0]
+    panel = task_of(plain).views(trials)[0][0][0]
     # The background and then each edge is rounded in both, at up to 1.5 of light for a level.
     np.testing.assert_allclose(
         Pixels(corrected).levels(panel), Pixels(plain).levels(panel), atol=2.5
@@ -125,3 +126,33 @@ def test_files_read_back_with_their_gamma_give_the_same_answers(small, tmp_path)
     own = tob.write_stimuli(design, tmp_path).with_name("displays.toml")
     drawn, read = (tob.run(d, ["texture-lum"])["predictions"] for d in (design, own))
     np.testing.assert_allclose(read.decision_value, drawn.decision_value, atol=1e-4)
+
+
+def test_each_frame_of_a_sequence_has_its_own_column_and_shows_one_item(tmp_path):
+    design = design_of("ensemble", "size", sequence=True, trials=12).replace(
+        {"layout": {"kind": "center"}}
+    )
+    table = pd.read_csv(tob.write_stimuli(design, tmp_path))
+    assert (table.filter(like="frame_").count(axis=1) == table.set_size).all()
+    for name, size in zip(table.frame_3, table.item_3, strict=True):
+        light = design.display.light(np.asarray(Image.open(tmp_path / name), float)) / 255
+        area = (light - light[0, 0]).sum() / (1 - light[0, 0])
+        assert area == pytest.approx(np.pi * size**2 / 4, rel=0.01)
+
+
+def test_two_sequences_run_side_by_side_or_in_turn(tmp_path):
+    design = design_of("comparison", "size", sequence=True, draws=1, set_sizes=[[2, 3]])
+    table = pd.read_csv(tob.write_stimuli(design, tmp_path / "a"))
+    left, right = np.hsplit(np.asarray(Image.open(tmp_path / "a" / table.frame_3[0])), 2)
+    assert np.ptp(left) == 0 < np.ptp(right)
+    table = pd.read_csv(
+        tob.write_stimuli(design.replace({"sides": "first-second"}), tmp_path / "b")
+    )
+    assert list(table.filter(like="frame")) == [f"first_frame_{i}" for i in "12"] + [
+        f"second_frame_{i}" for i in "123"
+    ]
+
+
+def test_plain_numbers_get_a_table_and_no_images(tmp_path):
+    table = pd.read_csv(tob.write_stimuli(design_of("ensemble", "number"), tmp_path))
+    assert len(table) == 96 and "item_6" in table and not list(tmp_path.rglob("*.png"))

@@ -5,6 +5,7 @@ python -m scripts.figures.syntheses FACES_FOLDER
 
 import sys
 
+import numpy as np
 from skimage import data
 
 import texture_observer as tob
@@ -38,7 +39,7 @@ if __name__ == "__main__":
 
     design = tob.load_design("faces", {"items.folder": sys.argv[1], "pixels_per_unit": 0.75})
     trials = tob.make_trials(design)  # the first trial has 2 smiles on the left and 14 on the right
-    crowds = [tob.Renderer(design).panel(trials, 0, side)[..., 0] for side in (0, 1)]
+    crowds = np.hsplit(tob.Renderer(design).trial(trials, 0)[..., 0], 2)
     titles = "A  2 of 16 smile", "B  14 of 16 smile", "C  synthesis of A", "D  synthesis of B"
     images = [*crowds, *(synthesis("crowd", crowd) for crowd in crowds)]
     save(dict(zip(titles, images, strict=True)), 2, (2.8, 3.4), "figure3")

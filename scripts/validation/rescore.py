@@ -20,7 +20,7 @@ def rescore(task):
     fit = tob.fit_observer(observer, person.trials, person.choices)
     values = {"beta": 0} | {name: interval.value for name, interval in fit.parameters.items()}
     lapse, bias = values.pop("lapse"), values.pop("bias")
-    p = monte_carlo(observer.ensemble, person.trials.values[:, 0], **values, draws=DRAWS)
+    p = monte_carlo(observer.design.ensemble, person.trials.values[:, 0], **values, draws=DRAWS)
     p = lapse / 2 + (1 - lapse) * ndtr(bias + ndtri(p))
     return fit.log_likelihood, np.log(np.where(person.choices, p, 1 - p)).sum()
 

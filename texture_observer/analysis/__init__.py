@@ -2,7 +2,9 @@
 
 from .curves import CurveAnalysis, Curves
 from .estimate import Estimate, Interval
+from .groupings import Grouping
 from .protocol import GROUP, Analysis, Outcomes, accuracy
+from .pses import PseAnalysis, Pses
 from .psychometric import fit_psychometric
 from .section import Condition, Section
 from .shifts import ShiftAnalysis, Shifts
@@ -15,8 +17,11 @@ __all__ = [
     "CurveAnalysis",
     "Curves",
     "Estimate",
+    "Grouping",
     "Interval",
     "Outcomes",
+    "PseAnalysis",
+    "Pses",
     "Section",
     "ShiftAnalysis",
     "Shifts",

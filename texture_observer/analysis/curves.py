@@ -40,12 +40,20 @@ def _curve(level: np.ndarray, outcomes: Outcomes) -> Curves:
         "trials": np.bincount(cells.index),
         "proportion": cells.mean(outcomes.values),
     }
+    return Curves(pd.DataFrame([curve_row(level, outcomes)]), pd.DataFrame(points))
+
+
+def curve_row(level: np.ndarray, outcomes: Outcomes) -> dict[str, float | str]:
+    """One curve's parameters, as tables give them."""
     estimate = Estimate("none", notes=("too few trials or levels for a curve",))
-    if len(level) >= CURVE_TRIALS and len(cells.level) >= CURVE_LEVELS:
+    if (
+        len(level) >= CURVE_TRIALS
+        and len(Cells.count(level, 0 * level, 0 * level).level) >= CURVE_LEVELS
+    ):
         estimate = outcomes.fit(level)
     pse = Located(estimate.pse, estimate.pse_bracket, estimate.method, estimate.notes)
     pse = pse.within(level.min(), level.max())
-    row = {
+    return {
         "trials": len(level),
         **pse.columns("pse", "pse_"),
         **estimate.threshold.columns("threshold"),
@@ -54,4 +62,3 @@ def _curve(level: np.ndarray, outcomes: Outcomes) -> Curves:
         "deviance_p": estimate.deviance_p,
         "note": "; ".join(pse.notes),
     }
-    return Curves(pd.DataFrame([row]), pd.DataFrame(points))

@@ -50,3 +50,8 @@ def fit_binomial(
 
     maxima = maximize(objective, start, bounds, tolerance)
     return Optimum(maxima.parameters, maxima.values)
+
+
+def is_noiseless(probabilities: np.ndarray) -> bool:
+    """Whether each is a certain answer, or ½ for a tie."""
+    return bool(np.isin(probabilities, (0, 0.5, 1)).all())

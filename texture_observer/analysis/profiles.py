@@ -1,26 +1,21 @@
-"""Weighting profiles: how much each item counts toward the choice, by a regression."""
+"""Weighting profiles: how much each sort of item counts toward the response, by a regression."""
 
-from collections.abc import Callable
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import expit
 
-from ..design.task_settings import Ensemble
-from .likelihood import information
+from ..errors import InputError, unknown
+from .likelihood import information, is_noiseless
+from .protocol import Outcomes
 from .regression import regress, regression_model
 
-BINS = 8
+LINKS = ("logistic", "probit")
 TRIALS_PER_WEIGHT = 5
 MAX_WEIGHTS = 128
-
-
-class Grouping(NamedTuple):
-    """A way to sort items into predictors."""
-
-    predictors: Callable[[Ensemble, np.ndarray], tuple[np.ndarray, np.ndarray, np.ndarray]]
-    """Offsets → the predictors (trials, weights), the usable trials, and each weight's center."""
-    unusable: str
-    """Why the other trials are not."""
+COLLINEAR = 1e12
 
 
 class Profile(NamedTuple):
@@ -31,65 +26,93 @@ class Profile(NamedTuple):
 
     @property
     def errors(self) -> np.ndarray:
-        return np.sqrt(np.diag(self.covariance))
+        return np.sqrt(abs(np.diag(self.covariance)))
 
     @property
-    def contrast(self) -> tuple[float, float]:
-        """The mean weight of the middle half minus that of the rest, and its standard error."""
-        count, known = len(self.weights), np.isfinite(self.weights)
-        inlying = (abs(np.arange(count) - (count - 1) / 2) < count / 4)[known]
-        if inlying.all() or not inlying.any():
+    def relative(self) -> np.ndarray:
+        """Scaled to a mean of 1, if their mean is above 0."""
+        known = self.weights[np.isfinite(self.weights)]
+        return self.weights / known.mean() if known.sum() > 0 else np.nan * self.weights
+
+    def contrast(self, sides: np.ndarray, relative: bool) -> tuple[float, float]:
+        """The mean weight on side 1 minus that on side −1, and its standard error."""
+        known = np.isfinite(self.relative if relative else self.weights)
+        weights, above, below = self.weights[known], sides[known] > 0, sides[known] < 0
+        if not (above.any() and below.any()):
             return np.nan, np.nan
-        c = np.where(inlying, 1 / inlying.sum(), -1 / (~inlying).sum())
-        return c @ self.weights[known], np.sqrt(abs(c @ self.covariance[known][:, known] @ c))
+        gradient = above / above.sum() - below / below.sum()
+        value = gradient @ weights
+        if relative:  # the delta method, for a ratio to the mean weight
+            value /= weights.mean()
+            gradient = (gradient - value / len(weights)) / weights.mean()
+        return value, np.sqrt(abs(gradient @ self.covariance[known][:, known] @ gradient))
 
 
-def _sorted_values(
-    ensemble: Ensemble, offsets: np.ndarray
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    complete = np.asarray(np.isfinite(offsets).all(axis=1))
-    return np.sort(offsets, axis=1), complete, np.arange(offsets.shape[1]) + 1
+class Regression(ABC):
+    """Of one kind of response on predictors (weights, trials), whose last row is 1."""
 
+    @abstractmethod
+    def targets(self, level: np.ndarray, outcomes: Outcomes) -> np.ndarray:
+        """What is regressed: a number for each trial, or NaN to leave the trial out."""
 
-def _sums_in_bins(
-    ensemble: Ensemble, offsets: np.ndarray
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    edges = np.linspace(-1, 1, BINS + 1) * (ensemble.bin_span or ensemble.span / 4)
-    bins = np.digitize(offsets, edges[1:-1])
-    sums = np.array([np.nansum(offsets * (bins == i), axis=1) for i in range(BINS)]).T
-    return sums, np.nanmax(abs(offsets), axis=1) <= edges[-1], (edges[:-1] + edges[1:]) / 2
+    @abstractmethod
+    def fit(self, predictors: np.ndarray, targets: np.ndarray) -> Profile | None:
+        """None if the coefficients have no best value."""
 
+    @abstractmethod
+    def plain(self, predictors: np.ndarray, targets: np.ndarray) -> np.ndarray:
+        """The targets that are expected from these predictors, with lapses."""
 
-BY_RANK = Grouping(_sorted_values, "fewer items than the largest ensemble")
-BY_BIN = Grouping(_sums_in_bins, "an item beyond bin_span")
+    def adds_noise(self, outcomes: Outcomes) -> bool:
+        return False
 
-
-def weighting_profile(
-    predictors: np.ndarray, outcome: np.ndarray, span: float, link: str
-) -> Profile:
-    """Regress outcomes on predictors (trials, weights), of about `span`, and an intercept."""
-    count = predictors.shape[1]
-    profile = Profile(np.full(count, np.nan), np.full((count, count), np.nan))
-    used = np.count_nonzero(predictors, axis=0) >= TRIALS_PER_WEIGHT
-    if len(outcome) < TRIALS_PER_WEIGHT * count or count > MAX_WEIGHTS or not used.any():
+    def profile(self, predictors: np.ndarray, targets: np.ndarray, unit: float) -> Profile:
+        """For predictors (trials, weights), of about this `unit`, and an intercept."""
+        count = predictors.shape[1]
+        profile = Profile(np.full(count, np.nan), np.full((count, count), np.nan))
+        used = np.count_nonzero(predictors, axis=0) >= TRIALS_PER_WEIGHT
+        if len(targets) < TRIALS_PER_WEIGHT * count or count > MAX_WEIGHTS or not used.any():
+            return profile
+        x = np.vstack([predictors[:, used].T / unit, np.ones(len(targets))])
+        if fit := self.fit(x, targets):
+            profile.weights[used] = fit.weights[:-1] / unit
+            profile.covariance[np.ix_(used, used)] = fit.covariance[:-1, :-1] / unit**2
         return profile
-    x = np.vstack([predictors[:, used].T / span, np.ones(len(outcome))])
-    fit = regress(x, outcome, np.ones(1), 0, link)
-    p, jacobian = regression_model(x, link)(fit.parameters)
-    curvature = information(p, jacobian[:, :-1], 1)[0]
-    if -fit.log_likelihood[0] < 1 or np.linalg.cond(curvature) > 1e12:
-        return profile  # choices without noise, or collinear ranks: the weights have no maximum
-    profile.weights[used] = fit.parameters[0, :-2] / span
-    profile.covariance[np.ix_(used, used)] = np.linalg.inv(curvature)[:-1, :-1] / span**2
-    return profile
 
 
-def averaging_with_lapses(
-    ensemble: Ensemble, offsets: np.ndarray, outcome: np.ndarray, link: str
-) -> np.ndarray:
-    """The probabilities of an observer who weights all items alike, fitted to these outcomes."""
-    x = np.array([np.nanmean(offsets, axis=1) / ensemble.span, np.ones(len(offsets))])
-    (probabilities,), _ = regression_model(x, link)(
-        regress(x, outcome, np.ones(1), None, link).parameters
-    )
-    return probabilities
+@dataclass(frozen=True)
+class ChoiceRegression(Regression):
+    link: str = "logistic"
+
+    def __post_init__(self) -> None:
+        check_link(self.link)
+
+    def adds_noise(self, outcomes: Outcomes) -> bool:
+        """Choices without noise have no finite weights, so an observer's get some."""
+        return (
+            outcomes.decision is not None
+            and bool(outcomes.decision.any())
+            and is_noiseless(outcomes.values)
+        )
+
+    def targets(self, level: np.ndarray, outcomes: Outcomes) -> np.ndarray:
+        if outcomes.decision is None or not self.adds_noise(outcomes):
+            return outcomes.values
+        return expit(2 * outcomes.decision / np.sqrt(np.mean(outcomes.decision**2)))
+
+    def fit(self, predictors: np.ndarray, targets: np.ndarray) -> Profile | None:
+        fit = regress(predictors, targets, np.ones(1), 0, self.link)
+        p, jacobian = regression_model(predictors, self.link)(fit.parameters)
+        curvature = information(p, jacobian[:, :-1], 1)[0]
+        if -fit.log_likelihood[0] < 1 or np.linalg.cond(curvature) > COLLINEAR:
+            return None  # choices without noise, or ranks that are collinear
+        return Profile(fit.parameters[0, :-1], np.linalg.inv(curvature))
+
+    def plain(self, predictors: np.ndarray, targets: np.ndarray) -> np.ndarray:
+        fit = regress(predictors, targets, np.ones(1), None, self.link)
+        return regression_model(predictors, self.link)(fit.parameters)[0][0]
+
+
+def check_link(link: str) -> None:
+    if link not in LINKS:
+        raise InputError(unknown("link", link, LINKS))

@@ -48,8 +48,6 @@ class Outcomes:
 class Analysis(ABC, Generic[S]):
     person_by_person: ClassVar[bool] = False
     """Whether a group is the mean of its people. An observer is then taken as fitted to each."""
-    options: ClassVar[tuple[str, ...]] = ()
-    """The options of a command that only this analysis has a use for."""
 
     @abstractmethod
     def of(self, trials: Trials, outcomes: Outcomes) -> S:

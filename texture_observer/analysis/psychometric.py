@@ -12,6 +12,7 @@ from .bootstrap import Counts, cluster_intervals, deviance_of, quantities, simul
 from .cells import Cells, equal_weights
 from .crossings import crossing_estimate, with_limits
 from .estimate import Estimate, Interval
+from .likelihood import is_noiseless
 from .regression import MAX_LAPSE, regress
 from .steps import is_step, midpoint_estimate
 
@@ -111,7 +112,7 @@ def _frame(level: np.ndarray) -> tuple[float, float]:
 
 
 def _is_nearly_a_step(cells: Cells, outcome: np.ndarray) -> bool:
-    if not np.isin(outcome, (0, 0.5, 1)).all():
+    if not is_noiseless(outcome):
         return False
     steepest = STEEPEST / cells.spacing
     fit = regress(cells.predictors, cells.successes, cells.totals, 0, steepest=steepest)

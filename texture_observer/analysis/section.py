@@ -72,3 +72,7 @@ def with_condition(table: pd.DataFrame, condition: Condition) -> pd.DataFrame:
 
 def label(condition: Condition) -> str:
     return ", ".join(value for _, value in condition)
+
+
+def note_last(table: pd.DataFrame) -> pd.DataFrame:
+    return table[[*table.columns.drop("note"), "note"]]

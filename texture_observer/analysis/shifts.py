@@ -12,7 +12,7 @@ from .estimate import Interval
 from .inference import Mean
 from .protocol import Analysis, Outcomes, accuracy
 from .regression import regress
-from .section import Section
+from .section import Section, note_last
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,8 +37,6 @@ class Shifts(Section):
 
 
 class ShiftAnalysis(Analysis[Shifts]):
-    options = ("margin",)
-
     def of(self, trials: Trials, outcomes: Outcomes) -> Shifts:
         level, ratio = trials.level, trials.count_ratio
         estimate = outcomes.fit(level, ratio)
@@ -66,7 +64,7 @@ class ShiftAnalysis(Analysis[Shifts]):
         own = Mean.of(Shifts.stack(people, "source").averageable["shift"])
         table = self.of(trials, outcomes).shifts
         beside = own.interval.columns("people_mean") | {"people": own.people}
-        return Shifts(table.drop(columns="note").assign(**beside, note=table.note))
+        return Shifts(note_last(table.assign(**beside)))
 
 
 def expected_shift(trials: Trials, outcomes: Outcomes) -> float:

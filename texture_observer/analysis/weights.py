@@ -1,20 +1,20 @@
-"""Accuracy and weighting profiles, for one ensemble against a boundary."""
+"""Accuracy, and the weights of items by their rank, value, order and place."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit
 
 from ..design import Trials
-from ..design.task_settings import Ensemble
-from ..errors import InputError, unknown
-from .profiles import BY_BIN, BY_RANK, Grouping, averaging_with_lapses, weighting_profile
+from .groupings import Grouping
+from .profiles import Regression
 from .protocol import Analysis, Outcomes, accuracy
 from .section import Section
 
-LINKS = ("logistic", "probit")
-GROUPINGS: dict[str, Grouping] = {"rank": BY_RANK, "bin": BY_BIN}
+MOST_LEVELS = 32
+LEVEL_BINS = 5
+"""For accuracy, where there are more levels than that."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,8 +22,13 @@ class Weights(Section):
     """Beside each weight and contrast, `averaging` is that of plain averaging with lapses, fitted
     to the same outcomes. Robust averaging is the excess over it."""
 
-    measures = ("accuracy", *(f"excess_by_{by}" for by in GROUPINGS))
-
+    measures = (
+        "accuracy",
+        "excess_by_rank",
+        "excess_by_bin",
+        "contrast_by_order",
+        "contrast_by_place",
+    )
     accuracy: pd.DataFrame
     weights: pd.DataFrame
     contrasts: pd.DataFrame
@@ -37,7 +42,7 @@ class Weights(Section):
     def unused(self) -> dict[tuple[str, str], int]:
         overall = self.contrasts[self.contrasts.sd.isna()].drop_duplicates("by")
         return {
-            (f"weights by {row.by}", GROUPINGS[row.by].unusable): int(row.left_out)
+            (f"weights by {row.by}", "an item beyond bin_span"): int(row.left_out)
             for row in overall.itertuples()
             if row.left_out
         }
@@ -46,90 +51,94 @@ class Weights(Section):
 @dataclass(frozen=True)
 class WeightAnalysis(Analysis[Weights]):
     person_by_person = True
-    options = ("link",)
-
-    ensemble: Ensemble
-    link: str = "logistic"
-
-    def __post_init__(self) -> None:
-        check_link(self.link)
+    offsets: Callable[[Trials], np.ndarray]
+    """As `Task.offsets` gives."""
+    unit: float
+    """The usual size of an offset."""
+    groupings: Sequence[Grouping]
+    regression: Regression
+    level_step: float = 0
+    """Accuracy is counted in bins of the level that are this wide, or else at each level."""
 
     def of(self, trials: Trials, outcomes: Outcomes) -> Weights:
-        assert trials.values is not None and trials.sds is not None
-        offsets, sd = self.ensemble.offsets(trials.values[:, 0]), trials.sds[:, 0]
-        noisy = _with_noise(outcomes)
-        weights, contrasts = self._profiles(
-            offsets, sd, outcomes.values if noisy is None else noisy
-        )
+        sd = np.full(len(trials), np.nan) if trials.sds is None else trials.sds.mean(axis=1)
+        targets = self.regression.targets(trials.level, outcomes)
+        weights, contrasts = self._profiles(trials, sd, targets)
         summary = {"accuracy": accuracy(trials.level, outcomes.values)}
         for row in contrasts[contrasts.sd.isna()].itertuples():
             summary[f"contrast_by_{row.by}"] = row.contrast
             summary[f"averaging_by_{row.by}"] = row.averaging
             summary[f"excess_by_{row.by}"] = row.contrast - row.averaging
-        summary["noise_added"] = noisy is not None
-        by_condition = _accuracy_table(trials.level, sd, outcomes.values)
+        summary["noise_added"] = self.regression.adds_noise(outcomes)
+        by_condition = self._accuracy(trials.level, sd, outcomes.values)
         return Weights(by_condition, weights, contrasts, pd.DataFrame([summary]))
 
     def of_group(self, trials: Trials, outcomes: Outcomes, people: dict[str, Weights]) -> Weights:
         """The mean over people, with its standard error."""
         own = Weights.stack(people, "participant")
+        summary = own.summary.drop(columns="participant").mean().to_frame().T
         return Weights(
             _mean_over_people(own.accuracy, ["mean", "sd"], "accuracy"),
             _mean_over_people(own.weights, ["by", "position", "center"], "weight"),
             _mean_over_people(own.contrasts, ["by", "sd"], "contrast"),
-            own.summary.drop(columns="participant")
-            .mean()
-            .to_frame()
-            .T.astype({"noise_added": bool}),
+            summary.astype({"noise_added": bool}),
         )
 
     def _profiles(
-        self, offsets: np.ndarray, sd: np.ndarray, outcome: np.ndarray
+        self, trials: Trials, sd: np.ndarray, targets: np.ndarray
     ) -> tuple[pd.DataFrame, pd.DataFrame]:
         """The weights over all trials, and the contrasts over all and for each SD."""
-        plain = averaging_with_lapses(self.ensemble, offsets, outcome, self.link)
-        subsets = {np.nan: sd == sd} | ({s: sd == s for s in np.unique(sd)} if np.ptp(sd) else {})
+        offsets, everything = self.offsets(trials), np.ones(len(trials), bool)
+        mean = _against_the_other(np.nanmean(offsets, axis=2)) / self.unit
+        plain = self.regression.plain(np.array([mean, np.ones(len(mean))]), targets)
+        subsets = {np.nan: everything} | {s: sd == s for s in np.unique(sd) if np.ptp(sd) > 0}
         weights, contrasts = [], []
-        for by, grouping in GROUPINGS.items():
-            predictors, usable, centers = grouping.predictors(self.ensemble, offsets)
+        for grouping in self.groupings:
+            predictors = _against_the_other(grouping.predictors(offsets, trials))
+            usable, contrast = grouping.usable(offsets), (grouping.sides, grouping.relative)
             for spread, subset in subsets.items():
                 rows = subset & usable
                 own, averaging = (
-                    weighting_profile(predictors[rows], y[rows], self.ensemble.span, self.link)
-                    for y in (outcome, plain)
+                    self.regression.profile(predictors[rows], y[rows], self.unit)
+                    for y in (targets, plain)
                 )
-                counts = rows.sum(), (subset & ~usable).sum()
-                contrasts.append((by, spread, *own.contrast, averaging.contrast[0], *counts))
+                values = *own.contrast(*contrast), averaging.contrast(*contrast)[0]
+                contrasts.append(
+                    (grouping.name, spread, *values, rows.sum(), (subset & ~usable).sum())
+                )
                 if np.isnan(spread):
-                    places = {"by": by, "position": np.arange(len(centers)) + 1, "center": centers}
-                    values = {
-                        "weight": own.weights,
-                        "se": own.errors,
-                        "averaging": averaging.weights,
-                    }
-                    weights.append(pd.DataFrame(places | values | {"trials": rows.sum()}))
+                    table = {"by": grouping.name, "position": np.arange(len(own.weights)) + 1}
+                    table |= {"center": grouping.centers, "weight": own.weights, "se": own.errors}
+                    table |= {"averaging": averaging.weights, "trials": rows.sum()}
+                    weights.append(
+                        pd.DataFrame(table | {"relative": own.relative} | grouping.details)
+                    )
         columns = ["by", "sd", "contrast", "se", "averaging", "trials", "left_out"]
         return pd.concat(weights, ignore_index=True), pd.DataFrame(contrasts, columns=columns)
 
+    def _accuracy(self, level: np.ndarray, sd: np.ndarray, outcome: np.ndarray) -> pd.DataFrame:
+        right, distance, step = (
+            np.where(level > 0, outcome, 1 - outcome),
+            abs(level),
+            self.level_step,
+        )
+        if step:
+            distance = (np.minimum(distance // step, LEVEL_BINS - 1) + 0.5) * step
+        table = pd.DataFrame({"mean": distance.round(9), "sd": sd, "accuracy": right})
+        grouped = table[level != 0].groupby(["mean", "sd"], as_index=False, dropna=False).accuracy
+        return grouped.agg(accuracy="mean", se="sem", trials="size")
 
-def check_link(link: str) -> None:
-    if link not in LINKS:
-        raise InputError(unknown("link", link, LINKS))
+
+def level_step(level: np.ndarray) -> float:
+    """A width for bins of these levels' sizes, or 0 if they are few enough to need none."""
+    if len(np.unique(abs(level).round(9))) <= MOST_LEVELS:
+        return 0
+    return float(f"{np.quantile(abs(level), 0.95) / LEVEL_BINS:.2g}")
 
 
-def _with_noise(outcomes: Outcomes) -> np.ndarray | None:
-    """Choices without noise have no finite weights, so an observer's get some, for those alone."""
-    if outcomes.decision is None or not np.isin(outcomes.values, (0, 0.5, 1)).all():
-        return None
-    size = np.sqrt(np.mean(outcomes.decision**2))
-    return expit(2 * outcomes.decision / size) if size else None
-
-
-def _accuracy_table(level: np.ndarray, sd: np.ndarray, outcome: np.ndarray) -> pd.DataFrame:
-    right = np.where(level > 0, outcome, 1 - outcome)
-    table = pd.DataFrame({"mean": abs(level).round(9), "sd": sd, "accuracy": right})
-    grouped = table[level != 0].groupby(["mean", "sd"], as_index=False).accuracy
-    return grouped.agg(accuracy="mean", se="sem", trials="size")
+def _against_the_other(each: np.ndarray) -> np.ndarray:
+    """The first ensemble's, minus the second's if there is one."""
+    return each[:, 0] - each[:, 1:].sum(axis=1)
 
 
 def _mean_over_people(table: pd.DataFrame, keys: list[str], value: str) -> pd.DataFrame:

@@ -135,11 +135,12 @@ def _check_effects(
 
 def analysis_options(design: "Design", **given: Any) -> dict[str, Any]:
     """Those of --link and --margin that were given, if the design's task has a use for them."""
+    from ..analysis.profiles import check_link
     from ..tasks import task_of
 
     given = {name: value for name, value in given.items() if value is not None}
-    analyses = task_of(design).analyses(given.get("link", "logistic"))
-    for name in given.keys() - {option for analysis in analyses for option in analysis.options}:
+    check_link(given.get("link", "logistic"))
+    for name in given.keys() - set(task_of(design).options):
         raise InputError(f"--{name} has no effect in the task of {design.name}. Leave it out.")
     return given
 

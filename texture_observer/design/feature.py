@@ -1,57 +1,166 @@
-"""Features: the scale on which items' values are compared."""
+"""Features: the scale on which items' values are compared. a ⊖ b is `difference(a, b)`."""
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
-from ..errors import InputError
+from .trials import require
 
 SMALLEST = 1e-12
 """Stands in for 0 under a logarithm."""
+Values = np.ndarray | float
 
 
 @dataclass(frozen=True)
 class Feature(ABC):
-    """Values from `low` to `high`."""
+    """Values from `low` to `high`. The defaults are those of a straight scale."""
 
     low: float
     high: float
 
-    @property
-    def span(self) -> float:
-        return self.high - self.low
-
     @abstractmethod
-    def difference(self, a: np.ndarray, b: np.ndarray | float) -> np.ndarray:
+    def difference(self, a: Values, b: Values) -> np.ndarray:
         """How far a lies above b."""
 
-    def check(self, values: np.ndarray) -> None:  # noqa: B027
-        """Refuse values that the feature can't have."""
+    @property
+    def span(self) -> float:
+        """The length of the range, on the scale."""
+        return self.high - self.low
+
+    @property
+    def center(self) -> float:
+        return (self.low + self.high) / 2
+
+    @property
+    def unit(self) -> float:
+        """The difference in which observers' parameters are stated: a quarter of the range."""
+        return self.span / 4
+
+    @property
+    def period(self) -> float | None:
+        return None
+
+    def moved(self, values: Values, by: Values) -> np.ndarray:
+        """The values that lie this far above them: the inverse of `difference`."""
+        return np.add(values, by)
+
+    def stretch(self, values: Values) -> Values:
+        """How much these values change for each unit of the scale."""
+        return 1.0
+
+    def near(self, values: np.ndarray, origin: Values) -> np.ndarray:
+        """The same values, written so that they can be averaged with the origin."""
+        return values
+
+    def around(self, origin: float) -> Self:
+        """The range in which values near the origin are drawn."""
+        return self
+
+    def mean(self, values: np.ndarray, weights: np.ndarray | None = None) -> np.ndarray:
+        """Of the last axis, which is padded with NaN, wherever in the range the values lie."""
+        return weighted_mean(values, weights)
+
+    def averageable(self, values: np.ndarray) -> np.ndarray:
+        """Ensembles on the last axis, written so that each can be averaged as plain numbers."""
+        return values
+
+    def encode(self, values: np.ndarray) -> np.ndarray:
+        """Coordinates, on a new last axis, that a linear regression can estimate."""
+        return self.difference(values, self.center)[..., None]
+
+    def decode(self, coordinates: np.ndarray) -> np.ndarray:
+        return self.moved(self.center, coordinates[..., 0])
+
+    def check(self, values: np.ndarray) -> None:
+        """Refuse item values that the feature can't have."""
+        self.require_inside(values, "an item")
+
+    def require_inside(self, values: np.ndarray, what: str) -> None:
+        """Refuse the first trial, on the first axis, that has a value outside the range."""
+        outside = (values < self.low - 1e-9) | (values > self.high + 1e-9)
+        if outside.any():
+            require(
+                ~outside,
+                f"{what} is {values[outside][0]:g}, outside the design's range of {self.low:g} to "
+                f"{self.high:g}. Give values in its units, or widen the range.",
+            )
+
+
+class Linear(Feature):
+    def difference(self, a: Values, b: Values) -> np.ndarray:
+        return np.subtract(a, b)
 
 
 class Size(Feature):
     """Differences are log₂ ratios."""
 
-    def difference(self, a: np.ndarray, b: np.ndarray | float) -> np.ndarray:
+    def difference(self, a: Values, b: Values) -> np.ndarray:
         return np.log2(np.maximum(a, SMALLEST) / np.maximum(b, SMALLEST))
 
+    @property
+    def span(self) -> float:
+        return float(np.log2(self.high / self.low)) if self.low else np.inf
 
-class Linear(Feature):
-    def difference(self, a: np.ndarray, b: np.ndarray | float) -> np.ndarray:
-        return a - b
+    @property
+    def center(self) -> float:
+        return float(np.sqrt(self.low * self.high)) if self.low else 1.0
+
+    @property
+    def unit(self) -> float:
+        """A factor of e, whatever the range, so that exp(k·difference / unit) is a k-th power."""
+        return 1 / np.log(2)
+
+    def moved(self, values: Values, by: Values) -> np.ndarray:
+        return values * np.exp2(by)
+
+    def stretch(self, values: Values) -> Values:
+        return values * np.log(2)
 
     def check(self, values: np.ndarray) -> None:
-        least, most = np.nanmin(values), np.nanmax(values)
-        if least < self.low - 1e-9 or most > self.high + 1e-9:
-            raise InputError(
-                f"item values run from {least:g} to {most:g}, outside the design's range of "
-                f"{self.low:g} to {self.high:g}. Give them in its units, or widen the range."
-            )
+        require(~(values < 0), "the items are sizes, so none can be below 0.")
 
 
 class Circular(Feature):
     """`high` is `low` again, and differences go the shorter way round."""
 
-    def difference(self, a: np.ndarray, b: np.ndarray | float) -> np.ndarray:
-        return (a - b) - self.span * np.round((a - b) / self.span)
+    def difference(self, a: Values, b: Values) -> np.ndarray:
+        apart = np.subtract(a, b)
+        return apart - self.span * np.round(apart / self.span)
+
+    @property
+    def period(self) -> float:
+        return self.span
+
+    def near(self, values: np.ndarray, origin: Values) -> np.ndarray:
+        return origin + self.difference(values, origin)
+
+    def around(self, origin: float) -> Self:
+        return type(self)(origin - self.span / 2, origin + self.span / 2)
+
+    def mean(self, values: np.ndarray, weights: np.ndarray | None = None) -> np.ndarray:
+        """The direction of the mean vector."""
+        coordinates = np.moveaxis(self.encode(values), -1, 0)
+        return self.decode(np.moveaxis(weighted_mean(coordinates, weights), 0, -1))
+
+    def averageable(self, values: np.ndarray) -> np.ndarray:
+        """The circle is cut opposite each ensemble's mean."""
+        return self.near(values, self.mean(values)[..., None])
+
+    def encode(self, values: np.ndarray) -> np.ndarray:
+        angles = (2 * np.pi / self.span) * values
+        return np.stack([np.sin(angles), np.cos(angles)], axis=-1)
+
+    def decode(self, coordinates: np.ndarray) -> np.ndarray:
+        return np.arctan2(coordinates[..., 0], coordinates[..., 1]) * (self.span / (2 * np.pi))
+
+    def require_inside(self, values: np.ndarray, what: str) -> None:
+        """Every value is on the circle."""
+
+
+def weighted_mean(values: np.ndarray, weights: np.ndarray | None = None) -> np.ndarray:
+    """Σ w·s / Σ w over the last axis, without the values that are NaN."""
+    present = ~np.isnan(values)
+    weights = present if weights is None else np.where(present, weights, 0)
+    return (np.where(present, values, 0) * weights).sum(axis=-1) / weights.sum(axis=-1)

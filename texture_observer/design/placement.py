@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from .distributions import MATCHING
 from .schema import Design
+from .streams import MATCHING
 from .trials import Trials
 
 
@@ -17,24 +17,32 @@ def place(design: Design, trials: Trials, rng: np.random.Generator | None = None
     present = np.isfinite(trials.values)
     if trials.x is None or trials.y is None:
         counts, positions = present.sum(axis=2), np.full((*present.shape, 2), np.nan)
+        diameters = design.items.diameters(trials.values)
         for count in np.unique(counts):
             design.check_room(count)
-            panel, chosen = design.display.size, counts == count
-            positions[chosen, :count] = design.layout.draw(rng, chosen.sum(), count, panel)
+            own = counts == count
+            positions[own, :count] = design.layout.draw(
+                rng, diameters[own, :count], design.display.size
+            )
         trials = replace(trials, x=positions[..., 0], y=positions[..., 1])
     if trials.extra is None:
         extra = design.items.draw_extra(rng, present.shape, trials.training)
         trials = replace(trials, extra=np.where(present, extra, np.nan))
-    if trials.references is None:
+    if trials.references is None and design.ensemble:
         trials = replace(trials, references=design.items.draw_references(rng, len(trials)))
     return trials
 
 
-def item_rows(design: Design, trials: Trials, index: int, side: int) -> np.ndarray:
-    """All that decides a panel's pixels: a row of value, x, y and extra for each item."""
+def frame_rows(design: Design, trials: Trials, index: int, side: int) -> list[np.ndarray]:
+    """All that decides an ensemble's pixels: in each frame, a row of value, x, y and extra an item.
+
+    Items that are shown together make one frame.
+    """
     arrays = [a for a in (trials.values, trials.x, trials.y, trials.extra) if a is not None]
     rows = np.stack([array[index, side] for array in arrays], axis=1)
     rows = rows[np.isfinite(rows[:, 0])]
-    if design.items is None or trials.references is None:
-        return rows
-    return design.items.with_reference(rows, trials.references[index], design.display.center)
+    frames = list(rows[:, None]) if design.task_settings.in_sequence else [rows]
+    if design.items is None or design.ensemble is None or trials.references is None:
+        return frames
+    reference, center = trials.references[index], design.display.center
+    return [design.items.with_reference(frame, reference, center) for frame in frames]

@@ -3,7 +3,6 @@
 from pathlib import Path
 from typing import Any, Literal, Self
 
-import numpy as np
 import tomli_w
 from pydantic import Field, NonNegativeInt, field_validator, model_validator
 
@@ -12,10 +11,11 @@ from ..errors import InputError, unknown
 from ..files import Settings, assign
 from .display import Display
 from .items import Items
-from .layouts import AnyLayout
-from .task_settings import Comparison, Ensemble, ImageTable
+from .layouts import AnyLayout, Footprint
+from .task_settings import Comparison, Ensemble, ImageTable, OneEnsemble
 
 FORMAT = 1
+TASK_TABLES = ("comparison", "ensemble", "images")
 
 
 class Training(Settings):
@@ -95,13 +95,14 @@ class Design(Settings):
 
     @model_validator(mode="after")
     def _feasible(self) -> Self:
-        if sum(task is not None for task in (self.comparison, self.ensemble, self.images)) != 1:
-            raise ValueError("give exactly one of [comparison], [ensemble] and [images].")
-        if (self.layout is None) != (self.items is None) or (self.comparison and not self.items):
+        if sum(getattr(self, table) is not None for table in TASK_TABLES) != 1:
+            raise ValueError(f"give exactly one of [{'], ['.join(TASK_TABLES)}].")
+        if (self.layout is None) != (self.items is None):
             raise ValueError("drawing the displays needs both [layout] and [items].")
         if self.items and self.images:
             raise ValueError("[images] takes no items.")
         if self.items:
+            self.items.check_task(self.task_table)
             self.items.check_feature(self.task_settings.feature)
             self.items.check_display(self.display)
             for count in self.task_settings.counts:
@@ -111,17 +112,20 @@ class Design(Settings):
     def check_room(self, count: int) -> None:
         """Refuse a set of `count` items that could overlap or leave the display."""
         assert self.layout and self.items
-        panel = self.display.size
-        largest = self.items.extent(self.task_settings.feature.high)
-        self.layout.check(count, panel, largest, self.items.rounded)
-        from_center = self.layout.slots(count, panel) - np.array(panel) / 2
-        self.items.check_center(np.hypot(*from_center.T).min() - 2**0.5 * self.layout.jitter)
+        panel, settings = self.display.size, self.task_settings
+        largest, smallest = map(self.items.extent, (settings.feature.high, settings.feature.low))
+        footprint = Footprint(largest, smallest, self.items.rounded, not settings.in_sequence)
+        self.layout.check(count, panel, footprint)
+        if self.ensemble:
+            self.items.check_center(self.layout.least_eccentricity(count, panel, max(largest)))
 
     @property
-    def task_settings(self) -> Comparison | Ensemble | ImageTable:
-        settings = self.comparison or self.ensemble or self.images
-        assert settings
-        return settings
+    def task_table(self) -> str:
+        return next(table for table in TASK_TABLES if getattr(self, table) is not None)
+
+    @property
+    def task_settings(self) -> Comparison | OneEnsemble | ImageTable:
+        return getattr(self, self.task_table)
 
     @property
     def two_sided(self) -> bool:

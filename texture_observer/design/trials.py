@@ -12,6 +12,20 @@ from .. import limits
 from ..errors import InputError
 
 
+class TrialError(InputError):
+    """A fault in one trial. Whoever knows where that trial is in a file can add the place."""
+
+    def __init__(self, message: str, row: int = 0) -> None:
+        super().__init__(message)
+        self.row = row
+
+
+def require(valid: np.ndarray, problem: str) -> None:
+    """Stop at the first trial, on the first axis, in which something isn't valid."""
+    if not valid.all():
+        raise TrialError(problem, int(np.argwhere(~valid)[0, 0]))
+
+
 @dataclass(frozen=True, eq=False)
 class Trials:
     """Read-only arrays with a row for each trial. What isn't known is None.
@@ -32,7 +46,7 @@ class Trials:
 
     # (trials, ensembles)
     counts: np.ndarray | None = None
-    """The set sizes, where two ensembles are compared."""
+    """The set sizes, where two ensembles are compared or one varies in size."""
     means: np.ndarray | None = None
     sds: np.ndarray | None = None
     images: np.ndarray | None = None
@@ -75,10 +89,9 @@ class Trials:
         stacked = np.take_along_axis(stacked, first, axis=2)
         if right is None:
             return cls(np.full(len(stacked), np.nan), stacked).numbered()
-        if np.nanmin(stacked) < 0:
-            raise InputError("the values of two compared ensembles are sizes: none is below 0.")
         counts, means = np.isfinite(stacked).sum(axis=2), np.nanmean(stacked, axis=2)
-        level = np.log2(means[:, 0] / means[:, 1])
+        sizes = means if np.nanmin(stacked) >= 0 and means.all() else np.nan * means
+        level = np.log2(sizes[:, 0] / sizes[:, 1])
         return cls(level, stacked, counts=counts, means=means).numbered()
 
     @classmethod
@@ -119,7 +132,8 @@ class Trials:
         described = {"n": self.counts, "mean": self.means, "sd": self.sds, "image": self.images}
         for name, array in described.items():
             if array is not None:
-                names = [f"left_{name}", f"right_{name}"] if array.shape[1] == 2 else [name]
+                alone = "set_size" if name == "n" else name
+                names = [f"left_{name}", f"right_{name}"] if array.shape[1] == 2 else [alone]
                 columns |= dict(zip(names, array.T, strict=True))
         if self.draws is not None or self.training.any():
             columns |= {"draw": self.draws, "training": self.training}
@@ -129,13 +143,13 @@ class Trials:
 
     @property
     def count_ratio(self) -> np.ndarray:
-        """log2(left count / right count), or 0 where there are no counts."""
-        if self.counts is None:
+        """log2(left count / right count), or 0 where there are no two counts."""
+        if self.counts is None or self.counts.shape[1] == 1:
             return np.zeros(len(self))
         return np.log2(self.counts[:, 0] / self.counts[:, 1])
 
     def types(self) -> dict[str, np.ndarray]:
-        """The rows of each type of trial: set sizes ('6&12') or an SD, within each condition."""
+        """The rows of each type of trial: set sizes ('6&12') and SDs, within each condition."""
         if self.conditions is None:
             return self._stimulus_types()
         types = {}
@@ -149,9 +163,14 @@ class Trials:
         return types
 
     def _stimulus_types(self) -> dict[str, np.ndarray]:
-        kinds, name = (self.counts, "{}&{}") if self.counts is not None else (self.sds, "SD {:g}")
-        if kinds is None:
+        if self.counts is not None and self.counts.shape[1] == 2:
+            factors = {"{}&{}": self.counts}
+        else:
+            given = {"{:g} items": self.counts, "SD {:g}": self.sds}
+            factors = {name: array for name, array in given.items() if array is not None}
+        if not factors:
             return {"all": np.arange(len(self))}
+        kinds, name = np.hstack(list(factors.values())), ", ".join(factors)
         groups = pd.DataFrame(kinds).groupby(list(range(kinds.shape[1]))).indices
         return {name.format(*kinds[rows[0]]): rows for _, rows in sorted(groups.items())}
 

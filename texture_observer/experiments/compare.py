@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from ..analysis import GROUP, Analysis, Condition, Section, Shifts
+from ..analysis.profiles import check_link
 from ..design import Design, load_design
 from ..errors import InputError
 from ..fitting import Recording
@@ -58,7 +59,7 @@ def compare(
     """
     design = load_design(design)
     task = task_of(design)
-    analyses = task.analyses(link)
+    check_link(link)
     check_options(lapse, design.seed)
     if not 0 < margin < np.inf:
         raise InputError(f"the margin must be above 0, not {margin:g}.")
@@ -67,6 +68,7 @@ def compare(
     trials, remarks = task.recognize(given.trials)
     sample = Sample.of(replace(given, trials=trials))
     everyone = sample.responses
+    analyses = task.analyses(everyone.trials, link)
     models = trained_observers(design, observers, device, jobs)
     seen = StimuliSeen.of(task, models, everyone.trials)
     learned = everyone.trials.training | seen.repeats_training()
@@ -113,6 +115,7 @@ def _check_against_design(task: Task, responses: Responses) -> None:
     }
     for whose, rows in ({str(responses.files[0]): slice(None)} | people).items():
         try:
+            task.check_each(responses.trials[rows])
             task.check(responses.trials[rows])
         except InputError as error:
             raise InputError(f"{whose}: {error}") from error

@@ -62,7 +62,7 @@ def _measures(section: Section) -> Iterator[pd.DataFrame]:
             yield _rows(observer, measure, own.participant, own[measure])
     elif (overview := section.averageable) is not None:
         own = overview[overview.kind == PARTICIPANT]
-        for measure in section.measures:
+        for measure in own.columns.intersection(section.measures):
             yield _rows("", measure, own.source, own[measure])
 
 

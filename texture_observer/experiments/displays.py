@@ -12,6 +12,7 @@ from ..images import Region, pooling_regions
 from ..tasks import Task
 
 EXAMPLES = 4
+MOST_PANELS = 6
 
 
 class Display(NamedTuple):
@@ -21,6 +22,8 @@ class Display(NamedTuple):
     level: float
     panels: list[np.ndarray]
     regions: list[list[Region]]
+    abridged: bool
+    """Whether the frames before the last are left out, after the first few."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,13 +40,16 @@ def example_displays(task: Task, trials: Trials, pooled: bool) -> list[Examples]
         rows = rows[np.argsort(trials.level[rows], kind="stable")]
         for quarter in (3,) if len(types) > 1 else (1, 3):
             trial = trials[rows[[quarter * len(rows) // 4]]]
-            shown = task.panels(trial)[0][: task.ensembles]
+            screens = task.screens(task.views(trial)[0])
+            shown = [panel for screen in screens.values() for panel in screen]
+            if omitted := len(shown) > MOST_PANELS:
+                shown = shown[: MOST_PANELS - task.ensembles] + shown[-task.ensembles :]
             images = [pixels.colors(panel) for panel in shown]
             regions = [
                 pooling_regions(task.design.pooling, image.shape[:2], panel.fixation)
                 for image, panel in zip(images, shown, strict=True)
             ]
             displays.append(
-                Display(name if len(types) > 1 else None, trial.level[0], images, regions)
+                Display(name if len(types) > 1 else None, trial.level[0], images, regions, omitted)
             )
     return [Examples(displays, pooled)] if displays else []

@@ -8,6 +8,7 @@ import pandas as pd
 
 from ..analysis import Condition, Section
 from ..analysis.inference import ALPHA, Mean, holm, likelihood_ratio_p
+from ..analysis.section import note_last
 from ..fitting import Fit, Recording
 from .contest import Contest
 
@@ -27,8 +28,7 @@ class Fits(Section):
             for person in contest.people
             for own in contest.recordings
         ]
-        fits = pd.DataFrame(rows)
-        fits = fits[[*fits.columns.drop("note"), "note"]]
+        fits = note_last(pd.DataFrame(rows))
         parameters = pd.DataFrame(
             [row for own in contest.recordings for row in _parameters(contest, own)]
         )

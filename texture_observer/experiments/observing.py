@@ -65,7 +65,7 @@ class Session:
     def analyze(self, link: str = "logistic") -> list[Section]:
         """The task's analyses of every observer."""
         trials, sections = self.trials[self.tested], []
-        for analysis in self.task.analyses(link):
+        for analysis in self.task.analyses(trials, link):
             parts = {
                 own.observer.name: analysis.of(trials, own_outcomes(own)[self.tested])
                 for own in self.recordings

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ..analysis import Section
-from ..analysis.weights import check_link
+from ..analysis.profiles import check_link
 from ..design import Design, is_unchanged_preset, load_design
 from ..observers import Observers, chosen_observers
 from ..tasks import task_of

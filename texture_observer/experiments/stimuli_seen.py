@@ -89,7 +89,7 @@ def _distinct(trials: Trials, known: Known) -> tuple[np.ndarray, np.ndarray]:
     """Each trial's index among the distinct stimuli, and where each of those first occurs."""
     arrays = {
         Known.IMAGES: [trials.ids],
-        Known.MEANS: [trials.counts, trials.means, trials.sds],
+        Known.MEANS: [trials.counts, trials.means, trials.sds, trials.conditions],
     }.get(known, [trials.values, trials.x, trials.y, trials.extra, trials.references])
     rows = pd.DataFrame(np.hstack([a.reshape(len(a), -1) for a in arrays if a is not None]))
     index = pd.util.hash_pandas_object(rows, index=False).factorize()[0]

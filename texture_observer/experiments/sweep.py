@@ -15,6 +15,7 @@ import pandas as pd
 
 from .. import limits
 from ..analysis import Section
+from ..analysis.section import note_last
 from ..design import Design, load_design
 from ..errors import InputError, NotApplicableError
 from ..files import read_bytes, staged_file
@@ -152,16 +153,19 @@ def sweep(
     table = pd.DataFrame(
         [labels[i] | _with_idle(row, points[i], keys) for i in range(len(grid)) for row in done[i]]
     )
-    if not {"shift", "accuracy"} & set(table):
+    if not any(point.observers for point in points):
         raise InputError(table.note.iloc[0])
     settings = {
         "seed": design.seed,
         "vary": dict(zip(keys, map(list, vary.values()), strict=True)),
         "device": device,
     }
-    table = table[[*table.columns.drop("note"), "note"]]
     return Result(
-        "sweep", design, settings, [Sweep(table, keys, len(grid), resumed)], design.inputs
+        "sweep",
+        design,
+        settings,
+        [Sweep(note_last(table), keys, len(grid), resumed)],
+        design.inputs,
     )
 
 
@@ -179,7 +183,8 @@ def _run_points(points: list[Point], device: str, jobs: int) -> list[Rows]:
 
 def _row(session: Session) -> dict[str, Any]:
     sections, training = session.analyze(), session.recordings[0].observer.training
-    row = next(own.overview for own in sections if own.overview is not None).to_dict("records")[0]
+    overviews = [own.overview.to_dict("records")[0] for own in sections if own.overview is not None]
+    row = {name: value for overview in overviews for name, value in overview.items()}
     counts = {REPEATS_TRAINING: int((~session.tested).sum())}
     counts |= {f"{scope}: {why}": n for own in sections for (scope, why), n in own.unused.items()}
     notes = [row.get("note"), *(f"{n} left out ({why})" for why, n in counts.items() if n)]

@@ -2,10 +2,10 @@
 
 import hashlib
 import math
-from collections.abc import Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -19,10 +19,11 @@ from ..progress import track
 from ..statistics import Engine, Pyramid
 from ..statistics.layout import entry_groups
 from ..tasks import Panel, task_of
-from ..tasks.base import CENTER
+from ..tasks.panels import CENTER
 from .cache import StatisticsCache
 from .pixels import Pixels
 
+H = TypeVar("H", bound=Hashable)
 NESTED_SUBSETS = ("lum", "cov", "full")
 ROUND_OFF = 1e-5
 BLOCK_VALUES = 20_000_000
@@ -94,7 +95,9 @@ class Extractor:
         shape = self._shape or self.design.display.shape
         regions = len(pooling_regions(self.design.pooling, shape, CENTER))
         entries = sum(map(math.prod, self._engine_for(subset).shapes.values()))
-        return max(1, BLOCK_VALUES // (regions * entries))
+        settings = self.design.task_settings
+        frames = max(settings.counts) if settings.in_sequence else 1
+        return max(1, BLOCK_VALUES // (regions * entries * frames))
 
     def _check_regions(self, shape: tuple[int, ...], fixation: float) -> None:
         pooling = self.design.pooling
@@ -108,10 +111,15 @@ class Extractor:
 
     def _extract(self, trials: Trials, engine: Engine) -> Features:
         task = task_of(self.design)
-        rows = task.panels(trials)
-        distinct = {panel: i for i, panel in enumerate(dict.fromkeys(p for r in rows for p in r))}
-        index = np.array([[distinct[panel] for panel in row] for row in rows])
-        statistics, digests = self._measure(Pixels(self.design), list(distinct), engine)
+        rows = task.views(trials)
+        views = _numbered(view for row in rows for view in row)
+        panels = _numbered(panel for view in views for panel in view)
+        index = np.array([[views[view] for view in row] for row in rows])
+        statistics, digests = self._measure(Pixels(self.design), list(panels), engine)
+        if task.in_sequence:  # its features are the mean of its frames'
+            frames = [[panels[panel] for panel in view] for view in views]
+            statistics = np.array([statistics[own].mean(axis=0) for own in frames])
+            digests = [b"".join(digests[i] for i in own) for own in frames]
         values = statistics[index[:, 0]]
         if index.shape[1] == 2:
             for row, other in zip(values, index[:, 1], strict=True):
@@ -183,3 +191,7 @@ class Extractor:
                 missing.append(i)
         list(engine.map(measure_batch, engine.batches(missing, sample.size)))
         return statistics, digests
+
+
+def _numbered(things: Iterable[H]) -> dict[H, int]:
+    return {thing: i for i, thing in enumerate(dict.fromkeys(things))}

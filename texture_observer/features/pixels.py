@@ -22,7 +22,7 @@ class Pixels:
     def colors(self, panel: Panel, data: bytes | None = None) -> np.ndarray:
         """(height, width, channels) as a file has them. `data` is the file, if already read."""
         if isinstance(panel.source, bytes):
-            return self._renderer.draw(np.frombuffer(panel.source).reshape(-1, 4))
+            return self._renderer.screen([panel])
         behind = float(gray(self.design.display.background_levels))
         levels = decode_image(data or read_bytes(panel.source), str(panel.source), behind)
         if panel.half is not None:

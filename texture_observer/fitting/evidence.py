@@ -8,6 +8,7 @@ from typing import Self
 import numpy as np
 from scipy.special import ndtri
 
+from ..analysis.groupings import equal_shares
 from ..design import Trials
 from ..observers import Observer, Parameter
 from .fit import Fit
@@ -108,10 +109,7 @@ def quantiles(samples: np.ndarray) -> np.ndarray:
     count = samples.shape[1]
     if count <= QUANTILES:
         return samples
-    edges = np.linspace(0, count, QUANTILES + 1)
-    ranks = np.arange(count)[:, None]
-    overlap = np.clip(np.minimum(ranks + 1, edges[1:]) - np.maximum(ranks, edges[:-1]), 0, None)
-    return np.sort(samples) @ (overlap * (QUANTILES / count))
+    return np.sort(samples) @ equal_shares(count, QUANTILES)
 
 
 def display_rows(stimuli: np.ndarray, per_stimulus: int) -> np.ndarray:

@@ -5,10 +5,11 @@ import math
 import numpy as np
 from PIL import Image, ImageOps
 
-from ..design import Design, Trials, item_rows
+from ..design import Design, Trials
 from ..design.items import Patch
 from ..errors import InputError
 from ..files import decode_image, gray, read_bytes
+from ..tasks import Panel, task_of
 
 
 class Renderer:
@@ -25,12 +26,14 @@ class Renderer:
         self._pictures: dict[int, np.ndarray] = {}
 
     def trial(self, trials: Trials, index: int) -> np.ndarray:
-        """A trial's panels, side by side."""
-        assert trials.values is not None
-        return np.hstack([self.panel(trials, index, s) for s in range(trials.values.shape[1])])
+        """All that a trial shows, side by side and in order."""
+        task = task_of(self.design)
+        screens = task.screens(task.views(trials[[index]])[0])
+        return np.hstack([self.screen(panels) for panels in screens.values()])
 
-    def panel(self, trials: Trials, index: int, side: int) -> np.ndarray:
-        return self.draw(item_rows(self.design, trials, index, side))
+    def screen(self, panels: list[Panel]) -> np.ndarray:
+        rows = (panel.source for panel in panels if isinstance(panel.source, bytes))
+        return np.hstack([self.draw(np.frombuffer(own).reshape(-1, 4)) for own in rows])
 
     def draw(self, rows: np.ndarray) -> np.ndarray:
         canvas = np.empty((*self.display.shape, self.channels), np.uint8)

@@ -7,10 +7,11 @@ from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
+from ..analysis.likelihood import is_noiseless
 from ..design import Design, Trials
 from ..errors import InputError, NotApplicableError, unknown
 from ..features import Extractor
-from ..tasks import AgainstBoundary, task_of
+from ..tasks import task_of
 from .parameter import Parameter, Simpler
 
 TIE = 1e-6
@@ -30,7 +31,7 @@ class Answers(NamedTuple):
 
     @property
     def noiseless(self) -> bool:
-        return bool(np.isin(self.probability, (0, 0.5, 1)).all())
+        return is_noiseless(self.probability)
 
 
 class Training(NamedTuple):
@@ -185,19 +186,21 @@ class Observer(ABC):
         self.parameters = {**self.parameters, **checked}
 
 
-class BoundaryObserver(Observer):
-    """An observer of the item values of one ensemble."""
+class StandardObserver(Observer):
+    """An observer of how one ensemble's items lie about a boundary or a probe."""
 
     sees_only_values = True
 
     def check_applies(self) -> None:
-        if not isinstance(self.task, AgainstBoundary):
-            raise self.refuse("it judges one ensemble against a boundary, so it needs [ensemble]")
-        self.ensemble = self.task.settings
+        if self.task.categories is None:
+            raise self.refuse("it judges one ensemble against a boundary or a probe")
+        self.categories, self.feature = self.task.categories, self.task.feature
 
     def offsets(self, trials: Trials) -> np.ndarray:
-        """(trials, items): the values relative to the boundary."""
-        return self.item_values(trials)[:, 0] - self.ensemble.boundary
+        """(trials, items): the values ⊖ the standard."""
+        standards = self.task.standards(trials)
+        assert standards is not None
+        return self.feature.difference(self.item_values(trials)[:, 0], standards[:, None])
 
 
 def _changed(now: dict[str, Any], before: dict[str, Any]) -> dict[str, Any]:

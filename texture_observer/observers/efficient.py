@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import i0e, i1e, ndtri
 
 from ..design import Trials
-from .base import Answers, BoundaryObserver
+from .base import Answers, StandardObserver
 from .choice_integral import QUANTILES, integrate_choices
 from .interpolation import lookup
 from .parameter import Parameter, Simpler
@@ -15,9 +15,10 @@ from .parameter import Parameter, Simpler
 STIMULI = 721
 MEASUREMENTS = 257
 NODES = 96
+NARROWEST = 0.00199
 
 
-class EfficientObserver(BoundaryObserver):
+class EfficientObserver(StandardObserver):
     """Encodes items with a precision that follows its prior, then infers the category.
 
     The noise is `kappa` (von Mises) for a circular feature and `sigma` (Normal) for a linear one.
@@ -28,9 +29,19 @@ class EfficientObserver(BoundaryObserver):
     parameter_names = ("kappa", "sigma", "beta")
     simpler: ClassVar[Simpler | None] = Simpler("standard-bayes", "beta", 0)
 
+    def check_applies(self) -> None:
+        super().check_applies()
+        cells = self.categories.cells
+        if not any(cell.level for cell in cells):
+            raise self.refuse("it infers the side of the generating mean, which is always 0")
+        if not all(cell.source.shape.has_density for cell in cells):
+            raise self.refuse("its prior needs a density, which listed values don't have")
+        if self.categories.sds.min() < NARROWEST * self.feature.span:
+            raise self.refuse(f"its prior needs SDs of at least {NARROWEST:.1%} of the range")
+
     @property
     def free_parameters(self) -> dict[str, Parameter]:
-        if self.ensemble.period:
+        if self.feature.period:
             return {"kappa": Parameter(3, 0.02, 200), "beta": Parameter(0.5, 0, 1, "fraction")}
         return {"sigma": Parameter(0.2, 0.01, 5), "beta": Parameter(0.5, 0, 1, "fraction")}
 
@@ -45,20 +56,21 @@ class EfficientObserver(BoundaryObserver):
 
     @cached_property
     def stimuli(self) -> np.ndarray:
-        """A fine grid over the feature's range, relative to the boundary."""
-        size = max(STIMULI, 2 * int(2 * self.ensemble.span / min(self.ensemble.sds)) + 1)
-        return np.linspace(*self.ensemble.limits, size) - self.ensemble.boundary
+        """A fine grid over the feature's range, relative to the standard."""
+        low, high = self.categories.limits
+        return np.linspace(
+            low, high, max(STIMULI, 2 * int(2 * (high - low) / self.categories.sds.min()) + 1)
+        )
 
     @cached_property
     def _densities(self) -> np.ndarray:
-        return self.ensemble.density(self.stimuli)
+        return self.categories.density(self.stimuli)
 
     def prior(self) -> np.ndarray:
         """p(s) on `stimuli`."""
         beta = self.parameters.get("beta", 0)
-        return (
-            beta * self._densities @ self.ensemble.conditions.probability
-            + (1 - beta) / self.ensemble.span
+        return beta * self._densities @ self.categories.probabilities + (1 - beta) / np.ptp(
+            self.stimuli
         )
 
     def encoding(self) -> np.ndarray:
@@ -70,7 +82,7 @@ class EfficientObserver(BoundaryObserver):
     def likelihood(self, x: np.ndarray) -> np.ndarray:
         """p(x | s) as (x, stimuli), each row scaled to a peak of 1 (4)."""
         encoded = self.encoding()
-        if self.ensemble.period:
+        if self.feature.period:
             waves = np.exp(2j * np.pi * x).view(float).reshape(-1, 2)
             log = (
                 self.parameters["kappa"]
@@ -85,7 +97,7 @@ class EfficientObserver(BoundaryObserver):
     def respond(self, trials: Trials) -> Answers:
         """The decision value is the mean log posterior ratio (6); the probability is (7)."""
         noise = self._noise_quantiles()
-        reach = 0 if self.ensemble.period else noise[-1]
+        reach = 0 if self.feature.period else noise[-1]
         x = np.linspace(-reach, 1 + reach, MEASUREMENTS)
         masses = self._densities.copy()
         masses[[0, -1]] /= 2
@@ -97,17 +109,15 @@ class EfficientObserver(BoundaryObserver):
         blend = encoded + np.linspace(0, 1, len(encoded))
         nodes = np.interp(np.linspace(0, 2, NODES), blend, self.stimuli)
         measured = np.interp(nodes, self.stimuli, encoded)[:, None] + noise
-        position = (measured % 1 if self.ensemble.period else measured) + reach
+        position = (measured % 1 if self.feature.period else measured) + reach
         position *= (MEASUREMENTS - 1) / (1 + 2 * reach)
         below = np.minimum(position.astype(int), MEASUREMENTS - 2)
         evidence = lookup(log_likelihoods.astype(np.float32), below, position - below)
-        mean, _, probability = self.ensemble.conditions
-        return integrate_choices(
-            self.offsets(trials), nodes, evidence, np.log(probability), mean > 0
-        )
+        priors, above = self.categories.probabilities, self.categories.above
+        return integrate_choices(self.offsets(trials), nodes, evidence, np.log(priors), above)
 
     def _noise_quantiles(self) -> np.ndarray:
-        if not self.ensemble.period:
+        if not self.feature.period:
             return self.parameters["sigma"] * ndtri(QUANTILES)
         kappa = self.parameters["kappa"]
         angles = np.linspace(-1, 1, 2049) * min(np.pi, 8 / np.sqrt(kappa))

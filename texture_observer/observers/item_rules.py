@@ -22,7 +22,7 @@ class SummaryObserver(Observer):
         """One number from the last axis, which is padded with NaN."""
 
     def respond(self, trials: Trials) -> Answers:
-        return Answers.by_sign(self.task.evidence(self.summary(self.item_values(trials))))
+        return Answers.by_sign(self.task.evidence(self.summary(self.item_values(trials)), trials))
 
 
 class TrueMeanObserver(SummaryObserver):
@@ -37,7 +37,7 @@ class TrueMeanObserver(SummaryObserver):
             raise self.refuse("the design doesn't state the boundary of the item values")
 
     def summary(self, values: np.ndarray) -> np.ndarray:
-        return np.nanmean(values, axis=-1)
+        return self.task.mean(values)
 
 
 class SizeObserver(SummaryObserver):
@@ -50,6 +50,11 @@ class TotalAreaObserver(SizeObserver):
     """Chooses the side whose items cover more, taking outlines as filled."""
 
     name = "total-area"
+
+    def check_applies(self) -> None:
+        super().check_applies()
+        if self.task.ensembles == 1:
+            raise self.refuse("a set's total area can only be compared with another set's")
 
     def summary(self, sizes: np.ndarray) -> np.ndarray:
         return np.nansum(sizes**2, axis=-1)
@@ -91,7 +96,7 @@ class SubsampleObserver(LargestItemsObserver):
             means[counts == count] = sizes[counts == count, :count] @ averaging
         # Each pair of subsets is also used with the sides exchanged, so neither side is favored.
         means[:, 1:] = np.roll(means[:, 1:], SUBSETS // 2, axis=2)
-        return self.task.evidence(means)
+        return self.task.evidence(means, trials)
 
 
 @lru_cache(maxsize=64)

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import expit, softmax
 
 from ..design import Trials
-from .base import Answers, BoundaryObserver
+from .base import Answers, StandardObserver
 from .interpolation import histograms
 from .parameter import Parameter, Simpler
 
@@ -14,7 +14,7 @@ GRID = 181
 GAIN = Parameter(10, 0.1, 1000)
 
 
-class LateNoiseObserver(BoundaryObserver):
+class LateNoiseObserver(StandardObserver):
     """Estimates the mean, in quarters of the feature's range, then adds logistic noise."""
 
     @abstractmethod
@@ -40,7 +40,7 @@ class CompressiveObserver(LateNoiseObserver):
         return {"gain": GAIN, "exponent": Parameter(0.5, 0.05, 4)}
 
     def estimate(self, offsets: np.ndarray) -> np.ndarray:
-        s = offsets / (self.ensemble.span / 4)
+        s = offsets / self.feature.unit
         magnitude = np.minimum(self.parameters["exponent"] * np.log(abs(s) + 1e-300), 600)
         return np.nanmean(np.sign(s) * np.exp(magnitude), axis=1)
 
@@ -53,16 +53,16 @@ class RobustLossObserver(LateNoiseObserver):
 
     @property
     def free_parameters(self) -> dict[str, Parameter]:
-        span = self.ensemble.span
+        span = self.feature.span
         return {"gain": GAIN, "width": Parameter(span / 12, span / 60, span)}
 
     def estimate(self, offsets: np.ndarray) -> np.ndarray:
-        m = np.linspace(*self.ensemble.limits, GRID) - self.ensemble.boundary
+        m = np.linspace(*self.categories.limits, GRID)
         width, distance = self.parameters["width"], abs(m - m[:, None])
-        if self.ensemble.period:
-            distance = np.minimum(distance, self.ensemble.period - distance)
+        if self.feature.period:
+            distance = np.minimum(distance, self.feature.period - distance)
         loss = -np.expm1(-0.5 * (distance / width) ** 2)
         # A soft minimum, since the true one jumps as the width changes. The factor keeps it one
         # grid step sharp at any width.
         weights = softmax(-((width / (m[1] - m[0])) ** 2) * (histograms(offsets, m) @ loss), axis=1)
-        return weights @ m / (self.ensemble.span / 4)
+        return weights @ m / self.feature.unit

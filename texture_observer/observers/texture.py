@@ -5,7 +5,7 @@ from typing import Self
 import numpy as np
 
 from ..design import Design, Trials
-from ..design.distributions import RESAMPLING
+from ..design.streams import RESAMPLING
 from ..errors import InputError, unknown
 from ..features import Extractor, Features
 from ..statistics import FAMILIES, SUBSETS

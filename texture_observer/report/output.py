@@ -9,7 +9,7 @@ from ..files.atomic import REPORT
 from ..files.manifest import RESULT
 from .document import write_report
 
-ANALYSES = "shifts curves proportions accuracy weights contrasts summary left_out "
+ANALYSES = "shifts pses curves proportions accuracy weights contrasts summary left_out "
 PEOPLE = "not_read differences condition_means measures_by_person "
 TABLES = {
     "run": ANALYSES + "predictions claims encoding unimodal_weights "

@@ -4,20 +4,22 @@ import io
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import tomli_w
 from PIL import Image
 
-from ..design import Design, load_design
+from ..design import Design, Trials, load_design
+from ..design.schema import TASK_TABLES
 from ..errors import InputError
 from ..experiments import Result
 from ..files import OutputFolder, write_table
 from ..files.manifest import STIMULI, Manifest, checksum
 from ..images import Renderer
 from ..parallel import map_threads
-from ..tasks import task_of
+from ..tasks import Panel, Task, task_of
 
 TABLE, OWN_DESIGN = "trials.csv", "displays.toml"
-DRAWING = {"seed", "comparison", "ensemble", "display", "layout", "items"}
+DRAWING = {"seed", *TASK_TABLES, "display", "layout", "items"}
 """The parts of a design that decide its displays."""
 KEPT = {"format", "observers", "display", "pooling", "texture", "parameters"}
 """Those that the design of the written files inherits."""
@@ -32,43 +34,65 @@ def write_stimuli(
 ) -> Path:
     """Write full-size PNGs and trials.csv, whose path is returned. PsychoPy loads it as conditions.
 
-    A trial in two intervals gets a file for each. If some trials train, displays.toml is a design
-    that reads the files back as a user's own displays. People may have seen the stimuli that are
-    in the folder already, so different ones take their place only with `replace`.
+    Each interval, frame or probe has a file and a column of its own. If some trials train,
+    displays.toml is a design that reads the files back as a user's own displays. People may have
+    seen the stimuli in the folder already, so different ones take their place only with `replace`.
     """
     design = load_design(design)
-    renderer, task = Renderer(design), task_of(design)
+    task = task_of(design)
+    if not task.repeatable:
+        raise InputError(f"{design.name} has no [items] and [layout], so nothing can be drawn.")
     output = OutputFolder(Path(folder), STIMULI, design.inputs + task.files(), replace)
     earlier = None if replace else output.earlier()
     if earlier and not _same_settings(earlier, design):
         raise _other_stimuli(output.path)
-    trials, apart = task.trials(), task.columns.in_sequence
+    trials = task.trials()
     table = task.columns.write(trials)
-    columns = (
-        {f"{side}_image": f"_{side}" for side in task.columns.answers} if apart else {"image": ""}
-    )
-    for position, (column, suffix) in enumerate(columns.items(), start=1):
-        table.insert(position, column, [f"images/{trial:05}{suffix}.png" for trial in table.trial])
-    names, sums = table[list(columns)].to_numpy(), earlier.checksums if earlier else {}
-    output.check([TABLE, *[OWN_DESIGN] * bool(trials.training.any()), *names.ravel()])
-
+    names, images = _images(task, trials) if task.has_pixels else (table[[]], {})
+    table = pd.concat([table[["trial"]], names, table.drop(columns="trial")], axis=1)
+    readable = trials.training.any() and task.has_pixels and not task.in_sequence
+    output.check([TABLE, *[OWN_DESIGN] * bool(readable), *images])
     with output.staged(Result("stimuli", design, {"seed": design.seed}).provenance) as stage:
-
-        def save(i: int) -> None:
-            for side, name in enumerate(names[i]):
-                pixels = renderer.panel(trials, i, side) if apart else renderer.trial(trials, i)
-                (stage / name).write_bytes(png_bytes(pixels))
-                if sums.get(name) and sums[name] != checksum(stage / name):
-                    raise _other_stimuli(output.path)  # as when the pictures have changed
-
-        (stage / "images").mkdir()
-        list(map_threads(save, range(len(trials)), jobs, "Drawing"))
+        if images:
+            _draw(design, images, stage, earlier, output.path, jobs)
         write_table(table, stage / TABLE)
-        if trials.training.any():
+        if readable:
             own = design.model_dump(mode="json", exclude_none=True, include=KEPT)
             own |= {"name": f"{design.name}-displays", "images": {"table": TABLE}}
             (stage / OWN_DESIGN).write_text(tomli_w.dumps(own), "utf-8")
     return output.path / TABLE
+
+
+def _images(task: Task, trials: Trials) -> tuple[pd.DataFrame, dict[str, list[Panel]]]:
+    """Each trial's file names, by column, and the panels of each file."""
+    assert trials.ids is not None
+    rows, images = list[dict[str, str]](), {}
+    for trial, views in zip(trials.ids, task.views(trials), strict=True):
+        rows.append(row := {})
+        for column, panels in task.screens(views).items():
+            suffix = f"_{column}".removesuffix("_image")
+            row[column] = f"images/{trial:05}{suffix}.png"
+            images[row[column]] = panels
+    return pd.DataFrame(rows), images
+
+
+def _draw(
+    design: Design,
+    images: dict[str, list[Panel]],
+    stage: Path,
+    earlier: Manifest | None,
+    folder: Path,
+    jobs: int | None,
+) -> None:
+    renderer, sums = Renderer(design), earlier.checksums if earlier else {}
+
+    def save(name: str) -> None:
+        (stage / name).write_bytes(png_bytes(renderer.screen(images[name])))
+        if sums.get(name) and sums[name] != checksum(stage / name):
+            raise _other_stimuli(folder)  # as when the pictures have changed
+
+    (stage / "images").mkdir()
+    list(map_threads(save, list(images), jobs, "Drawing"))
 
 
 def png_bytes(pixels: np.ndarray) -> bytes:

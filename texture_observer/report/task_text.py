@@ -1,9 +1,11 @@
 """The words for each task: its stimuli, its axes, and how an image observer does it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from ..design import Design
+from ..design.feature import Size
+from ..design.task_settings import OneEnsemble
 from ..tasks import AgainstBoundary, OwnImages, Task, TwoEnsembles, task_of
 from .formatting import listed
 
@@ -16,6 +18,19 @@ class TaskText(ABC):
     def level(self, answers: tuple[str, str]) -> str:
         """The label of the level's axis."""
 
+    @property
+    def axis(self) -> str:
+        """The same, with the design's own words for the answers."""
+        return self.level(self.task.columns.answers)
+
+    def meaning_of_pse(self, pse: float, low: float, high: float) -> str:
+        """A sentence that follows the PSE, to say it in the items' terms."""
+        return ""
+
+    def difference(self, a: str, b: str) -> str:
+        """a ⊖ b."""
+        return f"log₂({a} / {b})" if isinstance(self.task.feature, Size) else f"{a} − {b}"
+
     @abstractmethod
     def trials(self) -> Iterator[str]: ...
 
@@ -25,18 +40,24 @@ class TaskText(ABC):
 
     def stimuli(self) -> Iterator[str]:
         yield from self.trials()
+        if self.task.in_sequence:
+            yield "Items were shown one at a time."
         if (items := self.design.items) and (layout := self.design.layout):
             height, width = self.design.display.shape
             yield (
                 f"Each panel was {width} × {height} pixels, with {items.kind} items on a "
                 f"{layout.kind} layout and a background of {self.design.display.background}."
             )
+        if gamma := self.design.display.gamma:
+            yield f"Files were corrected for a gamma of {gamma}; observers saw the light they give."
 
 
 class TwoEnsemblesText(TaskText):
     task: TwoEnsembles
 
     def level(self, answers: tuple[str, str]) -> str:
+        if not self.task.settings.by_ratio:
+            return self.difference(*(f"{side} mean" for side in answers))
         judged = "share" if self.task.quantity == "share" else "mean"
         return ratio_label(answers, "SD" if self.task.judged == "sd" else judged)
 
@@ -47,41 +68,42 @@ class TwoEnsemblesText(TaskText):
             f"The design has {own.trial_count} trials: set sizes {types}, at {len(pairs)} levels, "
             f"with the judged {own.judge} between {pairs.min():.4g} and {pairs.max():.4g}."
         )
-        if own.sd or own.cv or own.mean:
-            spread = f"an SD of {own.sd:g}" if own.sd else f"an SD of {own.cv or 0:.0%} of the mean"
-            fixed = f"a mean of {own.mean:g}" if own.mean else spread
-            yield (
-                f"Sizes were uniform draws, standardized to {fixed}, and lay between "
-                f"{own.bounds[0]:g} and {own.bounds[1]:g}."
-            )
+        if self.task.quantity == "share":
+            return
+        sides = [side for pair in own.spreads for side in pair]
+        sizes = _numbers(sorted({side.size for side in sides}))
+        fixed = f"an SD of {sizes}" + " times the mean" * (own.cv is not None)
+        shapes = listed(dict.fromkeys(side.shape.label for side in sides))
+        yield (
+            f"Values were {shapes} draws, standardized to "
+            f"{fixed if own.mean is None else f'a mean of {own.mean:g}'}"
+            + f", and lay between {own.feature.low:g} and {own.feature.high:g}" * (not own.period)
+            + "."
+        )
 
     def readout(self) -> Iterator[str]:
         yield BOTH_ORDERS
-        yield (
-            f"It learned from trials with equal set sizes and a {self.design.training.ratio:g}:1 "
-            "ratio."
-        )
+        ratio = self.design.training.ratio
+        easy = f"a {ratio:g}:1 ratio" if self.task.settings.by_ratio else "the easiest level"
+        yield f"It learned from trials with equal set sizes and {easy}."
 
 
 class BoundaryText(TaskText):
     task: AgainstBoundary
 
     def level(self, answers: tuple[str, str]) -> str:
-        return "Mean − boundary"
+        return self.difference("mean", "boundary")
 
     def trials(self) -> Iterator[str]:
         own = self.task.settings
-        yield (
-            f"The design has {own.trials} trials of {own.count} items, with means of "
-            f"{_numbers(own.means)} from a boundary at {own.boundary:g}, and SDs of "
-            f"{_numbers(own.sds)}."
+        unit = " log₂ units" * bool(own.bounds)
+        yield from _ensembles(
+            own, f"{_numbers(own.means)}{unit} from a boundary at {own.boundary:g}"
         )
-        if len(own.modes) > 1:
-            yield f"Each item came from a mode at {_numbers(own.modes)} from the mean."
-        yield (
-            "Ensembles were standardized." if own.standardize else "Items were drawn independently."
-        )
-        yield f"The mean was above the boundary with probability {own.prior_above:g}."
+        if any(own.means):
+            yield f"Any mean off the boundary was above it with probability {own.prior_above:g}."
+        else:
+            yield "The right answer follows the items' own mean."
 
     def readout(self) -> Iterator[str]:
         yield AGAINST_BOUNDARY
@@ -128,5 +150,17 @@ def ratio_label(answers: tuple[str, str], judged: str = "mean") -> str:
     return f"log₂({answers[0]} {judged} / {answers[1]} {judged})"
 
 
-def _numbers(values: list[float]) -> str:
+def _ensembles(own: OneEnsemble, means: str) -> Iterator[str]:
+    sds = _numbers(sorted({cell.sd for cell in own.cells})) + " times the mean" * own.relative
+    yield (
+        f"The design has {own.trials} trials of {_numbers(sorted(own.counts))} items, with means "
+        f"of {means}, and SDs of {sds}."
+    )
+    if len(own.modes) > 1:
+        yield f"Each item came from a mode at {_numbers(own.modes)} from the mean."
+    how = "standardized" if own.standardize else "independent"
+    yield f"Values were {how} draws: {listed(shape.label for shape in own.distribution)}."
+
+
+def _numbers(values: Iterable[float]) -> str:
     return listed((f"{value:g}" for value in values), most=32)

@@ -125,7 +125,7 @@ class FileReader:
             trials = self.shown.trials[rows]
             sources.append(self.shown.table.select(rows))
         else:
-            trials = read_trials(table, columns, self.task.judged if self.task else None)
+            trials = read_trials(table, columns, self.task.design if self.task else None)
         if mapping.absolute:
             trials = _from_reference(trials, table)
         if "condition" in mapping.columns | mapping.constants:

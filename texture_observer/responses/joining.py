@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from ..design import Trials
+from ..design import Design, Trials
 from ..design.trials import stack_padded
 from ..errors import InputError
 from ..files import Table, code, column_key, read_table
@@ -41,7 +41,7 @@ class Shown:
         table = read_table(path)
         if not (columns := columns_of(table)) or not len(table):
             raise InputError(f"{path}: not a trials.csv. Give the one that 'stimuli' wrote.")
-        trials = read_trials(table, columns, task.judged if task else None)
+        trials = read_trials(table, columns, task.design if task else None)
         return cls(table, columns, replace(trials, ids=trial_ids(table)))
 
     def rows(self, responses: Table) -> np.ndarray:
@@ -68,11 +68,13 @@ class Shown:
         return rows
 
 
-def read_trials(table: Table, columns: Columns, judged: str | None) -> Trials:
-    """Only in a table from trials.csv, which has `draw`, is `training` the observers'."""
-    trials = columns.read(table, judged)
+def read_trials(table: Table, columns: Columns, design: Design | None) -> Trials:
+    """Only in a table from trials.csv, which has `draw`, are these two columns surely ours."""
+    trials = columns.read(table, design)
     if "draw" in table and "training" in table:
-        return replace(trials, training=table.flags("training"))
+        trials = replace(trials, training=table.flags("training"))
+    if "draw" in table and "condition" in table:
+        trials = replace(trials, conditions=table.text("condition").to_numpy())
     return trials
 
 

@@ -1,9 +1,10 @@
 """What is asked on a trial. One file a task, and one for the columns that describe its trials."""
 
-from .base import Panel, Task
+from .base import Task
 from .boundary import AgainstBoundary
 from .columns import Columns, trial_ids
 from .own_images import OwnImages
+from .panels import Panel, View
 from .registry import COLUMNS, columns_of, make_trials, task_of, training_trials
 from .two_ensembles import TwoEnsembles
 
@@ -15,6 +16,7 @@ __all__ = [
     "Panel",
     "Task",
     "TwoEnsembles",
+    "View",
     "columns_of",
     "make_trials",
     "task_of",

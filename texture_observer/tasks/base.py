@@ -4,43 +4,36 @@ import math
 from abc import ABC, abstractmethod
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
 from .. import limits
-from ..analysis import Analysis, CurveAnalysis, Section, ShiftAnalysis
-from ..analysis.weights import check_link
-from ..design import Design, Trials, item_rows
+from ..analysis import Analysis, Grouping, Section, WeightAnalysis
+from ..analysis.profiles import ChoiceRegression
+from ..analysis.weights import level_step
+from ..design import Design, Trials, frame_rows
+from ..design.feature import Size, weighted_mean
 from ..errors import InputError
+from .categories import Categories
 from .columns import Columns
-
-CENTER = 0.5
-
-
-class Panel(NamedTuple):
-    """Enough to get one ensemble's pixels. Equal panels are measured once."""
-
-    source: bytes | Path
-    """The item rows to draw, or an image file."""
-    half: int | None = None
-    """The half of a screenshot, if the file shows both ensembles."""
-    fixation: float = CENTER
-    """Where the eyes are, across the panel's width."""
+from .panels import CENTER, Panel, View
 
 
 class Task(ABC):
     """Decides how trials are drawn and read, and how an observer's summaries become evidence."""
 
-    judged: str | None = "mean"
-    """The statistic of the items that the right answer follows, if it is known."""
     repeatable = True
     """Whether fresh displays can be made."""
+    options: tuple[str, ...] = ()
+    """The options of a command that only some tasks' analyses have a use for."""
 
     def __init__(self, design: Design) -> None:
-        self.design = design
-        self.feature = design.task_settings.feature
-        self.ensembles: int = design.task_settings.ensembles
+        settings = design.task_settings
+        self.design, self.feature, self.judged = design, settings.feature, settings.judged
+        self.ensembles: int = settings.ensembles
+        self.in_sequence = settings.in_sequence
+
+    # Trials
 
     @property
     @abstractmethod
@@ -53,29 +46,7 @@ class Task(ABC):
 
     @abstractmethod
     def training_trials(self, repeat: int = 0) -> Trials:
-        """The easiest trials, for an image observer to learn from. Each repeat is independent."""
-
-    @abstractmethod
-    def panels(self, trials: Trials) -> list[list[Panel]]:
-        """For each trial, the panel to judge, and then the one to judge it against, if any."""
-
-    @abstractmethod
-    def evidence(self, summaries: np.ndarray) -> np.ndarray:
-        """Evidence for left, first or above, from summaries (trials, ensembles, …)."""
-
-    def analyses(self, link: str = "logistic") -> list[Analysis]:
-        """Those that apply. `link` is that of any regression on the items."""
-        check_link(link)
-        return [ShiftAnalysis(), CurveAnalysis()]
-
-    @property
-    def quantity(self) -> str | None:
-        """What an item's value is, such as its size, if that is known."""
-        return self.design.items.quantity if self.design.items else None
-
-    @property
-    def has_pixels(self) -> bool:
-        return self.design.items is not None
+        """Those for an image observer to learn from. Each repeat is independent."""
 
     def training_sets(self) -> list[Trials]:
         sets = self.design.training.sets if self.repeatable else 1
@@ -98,8 +69,15 @@ class Task(ABC):
             parts.append(replace(more, draws=more.draws + repeat * len(more))[~more.training])
         return Trials.concatenate(parts)
 
+    # People's trials
+
+    def check_each(self, trials: Trials) -> None:
+        """Raise a TrialError for the first trial that the design can't have shown."""
+        if trials.values is not None and self.judged:
+            self.values(trials)
+
     def check(self, trials: Trials) -> None:  # noqa: B027
-        """Refuse people's trials if they contradict the design, as those in other units do."""
+        """Refuse trials that together contradict the design, as those in other units do."""
 
     def recognize(self, trials: Trials) -> tuple[Trials, list[Section]]:
         """People's trials with what the analyses need, and remarks on them."""
@@ -109,8 +87,32 @@ class Task(ABC):
         """A fresh display for each trial whose items are not known."""
         raise InputError(f"{self.design.name} needs the value of each item, which the files lack.")
 
+    @abstractmethod
+    def analyses(self, trials: Trials, link: str = "logistic") -> list[Analysis]:
+        """Those that apply to these trials. `link` is that of any regression on the items."""
+
+    def weight_analysis(
+        self, groupings: list[Grouping], trials: Trials, link: str
+    ) -> WeightAnalysis:
+        unit, step = 4 * self.feature.unit, level_step(trials.level)
+        return WeightAnalysis(self.offsets, unit, groupings, ChoiceRegression(link), step)
+
+    # What item observers are given
+
+    @property
+    def quantity(self) -> str | None:
+        """What an item's value is, such as its size, if that is known."""
+        if self.design.items:
+            return self.design.items.quantity
+        return "size" if self.judged and isinstance(self.feature, Size) else None
+
+    @property
+    def categories(self) -> Categories | None:
+        """How items lie about what they are judged against, if that is one value in view."""
+        return None
+
     def values(self, trials: Trials) -> np.ndarray:
-        """The items (trials, ensembles, items), on a scale where they can be averaged."""
+        """The items (trials, ensembles, items), written so that they can be averaged."""
         if trials.values is None:
             raise InputError("these trials don't list their items' values.")
         if trials.values.shape[1] != self.ensembles:
@@ -118,19 +120,83 @@ class Task(ABC):
                 f"{self.design.name} shows {self.ensembles} ensemble(s) a trial, but these trials "
                 f"have {trials.values.shape[1]}."
             )
-        return trials.values
+        self.feature.check(trials.values)
+        return self._averageable(trials.values)
+
+    def mean(self, values: np.ndarray, weights: np.ndarray | None = None) -> np.ndarray:
+        """Of each ensemble's `values`."""
+        return weighted_mean(values, weights)
+
+    def standards(self, trials: Trials) -> np.ndarray | None:
+        """The value that each trial's ensemble is judged against. None if it is another's mean."""
+        return None
+
+    def evidence(self, summaries: np.ndarray, trials: Trials) -> np.ndarray:
+        """Evidence for left, first or above, from summaries (trials, ensembles, …)."""
+        if (standards := self.standards(trials)) is None:
+            return self.feature.difference(summaries[:, 0], summaries[:, 1])
+        return self.feature.difference(summaries[:, 0].T, standards).T
+
+    def true_evidence(self, trials: Trials) -> np.ndarray:
+        return self.evidence(self.mean(self.values(trials)), trials)
+
+    def offsets(self, trials: Trials) -> np.ndarray:
+        """Each item as evidence, so that an ensemble's mean offset is its own true evidence.
+
+        Two ensembles are measured from the point between their means.
+        """
+        values = self.values(trials)
+        means = self.mean(values)
+        levels = np.outer(self.evidence(means, trials), [1, -1][: self.ensembles]) / self.ensembles
+        deviations = (values - means[..., None]) / self.feature.stretch(means[..., None])
+        return (levels[..., None] + deviations).round(12)
+
+    def eccentricities(self, trials: Trials) -> np.ndarray:
+        """Each item's distance from fixation, over the panel's height."""
+        assert trials.x is not None and trials.y is not None
+        width, height = self.design.display.size
+        across = trials.x - width * np.array(self.fixations)[:, None]
+        return np.hypot(across, trials.y - height / 2) / height
+
+    # What image observers and people are shown
+
+    @property
+    def has_pixels(self) -> bool:
+        return self.design.items is not None
+
+    @property
+    def fixations(self) -> tuple[float, ...]:
+        """Where the eyes are, across the width of each ensemble's panel."""
+        side_by_side = self.ensembles == 2 and not self.columns.in_intervals
+        return (1.0, 0.0) if side_by_side else (CENTER,) * self.ensembles
+
+    @abstractmethod
+    def views(self, trials: Trials) -> list[list[View]]:
+        """For each trial, what is judged, and then what it is judged against, if anything."""
+
+    def screens(self, views: list[View]) -> dict[str, list[Panel]]:
+        """The images that show people one trial, in order: each one's column, and its panels."""
+        return self._named("", [[frame] for frame in views[0]])
 
     def files(self) -> list[Path]:
         """Every file that the displays are made from."""
         return self.design.items.files() if self.design.items else []
 
+    def _averageable(self, values: np.ndarray) -> np.ndarray:
+        return self.feature.averageable(values)
+
     def _random(self, *stream: int) -> np.random.Generator:
         return np.random.default_rng([self.design.seed, *stream])
 
-    def _drawn(self, trials: Trials, index: int, side: int, fixation: float = CENTER) -> Panel:
-        return Panel(item_rows(self.design, trials, index, side).tobytes(), None, fixation)
+    def _drawn(self, trials: Trials, index: int, side: int) -> View:
+        frames, fixation = frame_rows(self.design, trials, index, side), self._pooled_about(side)
+        return tuple(Panel(rows.tobytes(), None, fixation) for rows in frames)
 
-    @property
-    def _fixations_between_sides(self) -> tuple[float, float]:
-        """Only eccentric pooling depends on them. Otherwise a panel is the same on either side."""
-        return (1.0, 0.0) if self.design.pooling.kind == "eccentric" else (CENTER, CENTER)
+    def _pooled_about(self, side: int) -> float:
+        """Only eccentric pooling depends on fixation. Otherwise a panel is alike on both sides."""
+        return self.fixations[side] if self.design.pooling.kind == "eccentric" else CENTER
+
+    def _named(self, prefix: str, screens: list[list[Panel]]) -> dict[str, list[Panel]]:
+        if not self.in_sequence:
+            return {f"{prefix}image": screens[0]}
+        return {f"{prefix}frame_{i + 1}": screen for i, screen in enumerate(screens)}

@@ -1,29 +1,20 @@
 """Is the mean of one ensemble above or below a boundary?"""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
-from ..analysis import Analysis, CurveAnalysis, Section, WeightAnalysis
-from ..design import Design, Trials, place
-from ..design.distributions import EXPERIMENT, TRAINING, NormalMixture, standardized
+from ..analysis import Analysis, CurveAnalysis, PseAnalysis
+from ..analysis.groupings import ByBin
+from ..design import Trials, place
+from ..design.distributions import Normal
+from ..design.task_settings import Ensemble
 from ..errors import InputError
-from .base import Panel, Task
-from .boundary_columns import ONE_ENSEMBLE, OneEnsembleColumns
-
-MOST_CONDITIONS = 64
-"""A column with more values than this holds each trial's own mean or SD, not a generating one."""
-
-
-@dataclass(frozen=True, eq=False)
-class Recognized(Section):
-    """How people's trials differ from the design's."""
-
-    trials: int
-    other_counts: int
-    """The trials that don't have the design's number of items."""
-    means_inferred: bool
-
+from .categories import Categories
+from .one_ensemble import OneEnsembleTask, generating, in_proportion
+from .one_ensemble_columns import ONE_ENSEMBLE, OneEnsembleColumns
+from .panels import View
 
 SCALES = (0.2, 2.5)
 """The items' RMS distance from the boundary must be within these multiples of the design's."""
@@ -35,137 +26,133 @@ FROM_REFERENCE = (
 )
 
 
-class AgainstBoundary(Task):
-    def __init__(self, design: Design) -> None:
-        super().__init__(design)
-        assert design.ensemble
-        self.settings = design.ensemble
+class AgainstBoundary(OneEnsembleTask):
+    """The right answer follows the generating mean, or the items' own if all of those are 0."""
+
+    settings: Ensemble
+    options = ("link",)
 
     @property
     def columns(self) -> OneEnsembleColumns:
         return ONE_ENSEMBLE
 
-    def analyses(self, link: str = "logistic") -> list[Analysis]:
-        return [CurveAnalysis(), WeightAnalysis(self.settings, link)]
+    @cached_property
+    def categories(self) -> Categories:
+        return Categories.of(self.feature, self.settings.cells)
 
-    def offsets(self, trials: Trials) -> np.ndarray:
-        """(trials, items): how far each value lies above the boundary."""
-        return self.settings.offsets(super().values(trials)[:, 0])
+    def standards(self, trials: Trials) -> np.ndarray:
+        return np.full(len(trials), self.settings.boundary)
 
-    def values(self, trials: Trials) -> np.ndarray:
-        """A circle is cut opposite the boundary."""
-        return self.settings.boundary + self.offsets(trials)[:, None]
+    def analyses(self, trials: Trials, link: str = "logistic") -> list[Analysis]:
+        weights = self.weight_analysis(self.groupings(trials), trials, link)
+        return [PseAnalysis(), CurveAnalysis(), weights]
 
-    def evidence(self, summaries: np.ndarray) -> np.ndarray:
-        return self.feature.difference(summaries[:, 0], self.settings.boundary)
-
-    def trials(self, repeat: int = 0) -> Trials:
-        shares = self.settings.conditions.probability
-        return self._draw(self._random(EXPERIMENT, repeat), shares, self.settings.trials)
-
-    def training_trials(self, repeat: int = 0) -> Trials:
-        mean = self.settings.conditions.mean
-        easiest = (mean == mean.min()) | (mean == mean.max())
-        shares, total = easiest / easiest.sum(), self.design.training.examples
-        return replace(
-            self._draw(self._random(TRAINING, repeat), shares, total), training=np.array(True)
-        )
-
-    def panels(self, trials: Trials) -> list[list[Panel]]:
+    def views(self, trials: Trials) -> list[list[View]]:
         """Each display is judged against itself with every item at the boundary."""
         at_boundary = 0 * self.values(trials) + self.settings.boundary
         shown = place(self.design, trials)
         neutral = replace(shown, values=at_boundary)
         return [[self._drawn(shown, i, 0), self._drawn(neutral, i, 0)] for i in range(len(trials))]
 
-    def recognize(self, trials: Trials) -> tuple[Trials, list[Section]]:
-        """Levels and SDs are the file's generating values, or else the likeliest condition's."""
-        offsets, (mean, sd, _) = self.offsets(trials), self.settings.conditions
-        likeliest = self._log_likelihoods(offsets).argmax(axis=1)
-        means, sds = _generating(trials.means), _generating(trials.sds)
-        level = mean[likeliest] if means is None else self._levels(means)
-        spread = sd[likeliest] if sds is None else sds
-        other_counts = np.sum(np.isfinite(offsets).sum(axis=1) != self.settings.count)
-        remarks = Recognized(len(trials), int(other_counts), means is None)
-        return replace(trials, level=level, sds=spread[:, None]), [remarks]
-
-    def _levels(self, means: np.ndarray) -> np.ndarray:
-        """A file's means are in the items' units, unless their signs show them to be relative."""
-        relative = (
-            means.min() < 0 < means.max() and self.feature.low >= 0 and not self.settings.period
-        )
-        return means if relative else self.settings.offsets(means)
-
     def check(self, trials: Trials) -> None:
         """An observer's prior is the design's distribution, so people's items must be from it."""
-        offsets, (mean, sd, probability) = self.offsets(trials), self.settings.conditions
+        offsets, cells = self._from_boundary(trials), self.settings.cells
         hint = FROM_REFERENCE if self.settings.period else ""
         if trials.references is not None and self.settings.period:
             turned = self.feature.difference(offsets, trials.references[:, None])
-            gain = np.logaddexp.reduce(self._log_likelihoods(turned), axis=1) - np.logaddexp.reduce(
-                self._log_likelihoods(offsets), axis=1
+            as_turned, as_given = (
+                np.logaddexp.reduce(self._log_likelihoods(own), axis=1) for own in (turned, offsets)
             )
-            if _surely_above(gain, 0):
+            if _surely_above(as_turned - as_given, 0):
                 raise InputError(f"the items lie round each trial's reference, not round 0. {hint}")
-
-        expected = np.sqrt(probability @ (mean**2 + sd**2) + np.var(self.settings.modes))
+        shares, levels = np.array([(cell.probability, cell.level) for cell in cells]).T
+        sds = np.array([c.source.total_sd / self.feature.stretch(c.source.mean) for c in cells])
+        expected = np.sqrt(shares @ (levels**2 + sds**2))
         found, evenly = np.sqrt(np.nanmean(offsets**2)), self.feature.span / np.sqrt(12)
         all_round = self.settings.period and found > 0.85 * evenly > 1.5 * expected
-        if all_round or not SCALES[0] < found / expected < SCALES[1]:
+        if all_round or not SCALES[0] * expected < found < SCALES[1] * expected:
             raise InputError(
                 f"the items lie about {found:.3g} from the boundary, and the design's about "
                 f"{expected:.3g}. Give them in the design's units, and use a design with the "
                 f"experiment's means and SDs. {hint}"
             )
-        averages, usual = np.nanmean(offsets, axis=1), probability @ mean
-        if _surely_above(averages - usual, OFF_CENTER * expected) or _surely_above(
-            usual - averages, OFF_CENTER * expected
-        ):
+        averages, usual = self.true_evidence(trials), shares @ levels
+        if any(_surely_above(s * (averages - usual), OFF_CENTER * expected) for s in (1, -1)):
             raise InputError(
                 f"the items' mean is {averages.mean():.3g} from the boundary, and the design's "
                 f"{usual:z.3g}. Use a design with the experiment's boundary and means. {hint}"
             )
-        if (means := _generating(trials.means)) is not None and np.ptp(means):
-            products = (averages - averages.mean()) * (
-                self._levels(means) - self._levels(means).mean()
-            )
-            if _surely_above(-products, 0):
+        if (means := generating(trials.means)) is not None and np.ptp(means):
+            stated = self._levels(means)
+            if _surely_above((averages.mean() - averages) * (stated - stated.mean()), 0):
                 raise InputError(
                     "the items fall as the column 'mean' rises. Reverse the sign of one of them."
                 )
 
+    def _averageable(self, values: np.ndarray) -> np.ndarray:
+        """A circle is cut opposite the boundary."""
+        return self.feature.near(values, self.settings.boundary)
+
+    def _from_boundary(self, trials: Trials) -> np.ndarray:
+        return self.feature.difference(self.values(trials)[:, 0], self.settings.boundary)
+
+    def _bins(self, trials: Trials, count: int) -> ByBin:
+        return ByBin(count, self.settings.bin_span or self.feature.span / 4)
+
+    def _likeliest(self, trials: Trials) -> tuple[np.ndarray, np.ndarray, bool]:
+        """Levels are the file's generating values, or else those of the likeliest condition."""
+        levels, sds = np.array([(cell.level, cell.sd) for cell in self.categories.cells]).T
+        likeliest = self._log_likelihoods(self._from_boundary(trials)).argmax(axis=1)
+        if not levels.any():
+            return self.true_evidence(trials), sds[likeliest], False
+        if (means := generating(trials.means)) is None:
+            return levels[likeliest], sds[likeliest], True
+        return self._levels(means), sds[likeliest], False
+
+    def _levels(self, means: np.ndarray) -> np.ndarray:
+        """A file's means are in the items' units, unless their signs show them to be relative."""
+        if means.min() < 0 < means.max() and self.feature.low >= 0 and not self.settings.period:
+            if self.settings.bounds:
+                raise InputError("the column 'mean' must hold sizes, as the items' columns do.")
+            return means
+        self.feature.require_inside(means, "a mean")
+        return self.feature.difference(means, self.settings.boundary).round(6) + 0.0
+
     def _log_likelihoods(self, offsets: np.ndarray) -> np.ndarray:
-        """(trials, conditions), with each condition's prior."""
+        """(trials, conditions), with their priors. As Normals, so that no trial is ruled out."""
+        least = (self.feature.high - self.feature.low) / 500
+        conditions = [
+            own._replace(
+                cells=[
+                    cell._replace(
+                        source=replace(cell.source, shape=Normal(), sd=max(cell.source.sd, least))
+                    )
+                    for cell in own.cells
+                ]
+            )
+            for own in self.categories.conditions
+        ]
+        rough = replace(self.categories, conditions=conditions)
         chunks = np.array_split(offsets, 1 + offsets.size // 2**16)
-        scores = [np.nansum(np.log(self.settings.density(chunk)), axis=1) for chunk in chunks]
-        return np.concatenate(scores) + np.log(self.settings.conditions.probability)
+        scores = [np.nansum(np.log(rough.density(chunk)), axis=1) for chunk in chunks]
+        # A level of 0 is two conditions, of half its probability each.
+        whole = [sum(cell.probability for cell in own.cells) for own in conditions]
+        return np.concatenate(scores) + np.log(whole)
 
-    def _draw(self, rng: np.random.Generator, shares: np.ndarray, total: int) -> Trials:
-        """`total` trials, divided among the conditions in these shares."""
-        mean, sd, _ = self.settings.conditions
-        counts = np.diff(np.round(np.cumsum(shares) * total), prepend=0).astype(int)
-        conditions = zip(self.settings.distributions, counts, strict=True)
-        values = np.concatenate([self._ensembles(rng, source, n) for source, n in conditions if n])
-        trials = Trials(
-            level=mean.repeat(counts),
-            values=values[:, None],
-            means=mean.repeat(counts)[:, None] + self.settings.boundary,
-            sds=sd.repeat(counts)[:, None],
-            draws=np.arange(1, total + 1),
-        )
-        return place(self.design, trials, rng).numbered()
+    def _training_shares(self) -> np.ndarray:
+        """The easiest means."""
+        level = np.array([cell.level for cell in self.settings.cells])
+        easiest = (level == level.min()) | (level == level.max())
+        return easiest / easiest.sum()
 
-    def _ensembles(self, rng: np.random.Generator, source: NormalMixture, n: int) -> np.ndarray:
-        def draw(rows: int) -> np.ndarray:
-            return source.sample(rng, (rows, self.settings.count))
+    def _divide(self, rng: np.random.Generator, shares: np.ndarray, total: int) -> np.ndarray:
+        """In the order of the means, so that each side has its share to within one trial."""
+        return in_proportion(shares, total)
 
-        if not self.settings.standardize:
-            return draw(n)
-        return standardized(draw, n, source.mean, source.total_sd, self.feature)
-
-
-def _generating(column: np.ndarray | None) -> np.ndarray | None:
-    return None if column is None or len(np.unique(column)) > MOST_CONDITIONS else column[:, 0]
+    def _completed(self, rng: np.random.Generator, trials: Trials) -> Trials:
+        if any(self.settings.means):
+            return trials
+        return replace(trials, level=self.true_evidence(trials).round(12))
 
 
 def _surely_above(values: np.ndarray, bound: float) -> bool:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ..analysis import Analysis
-from ..design import Trials
+from ..design import Design, Trials
 from ..design.trials import stack_padded
 from ..files import Table
 
@@ -23,7 +23,7 @@ class Columns(ABC):
     answers: tuple[str, str]
     """The words for a choice of 1, and of 0."""
     ensembles: ClassVar[int]
-    in_sequence = False
+    in_intervals = False
     """Whether the ensembles come one after another, and so have an image each."""
 
     @abstractmethod
@@ -31,8 +31,8 @@ class Columns(ABC):
         """The columns that say what was shown. There are none if the table isn't of this task."""
 
     @abstractmethod
-    def read(self, table: Table, judged: str | None = None) -> Trials:
-        """`judged` is the statistic that was judged, if a design says."""
+    def read(self, table: Table, design: Design | None = None) -> Trials:
+        """Without a design, two ensembles are taken to be of sizes."""
 
     @abstractmethod
     def conditions(self, trials: Trials) -> pd.DataFrame:
@@ -98,3 +98,10 @@ def require_each_item(table: Table, name: str, attribute: np.ndarray, values: np
     if attribute.shape == values.shape:
         alike = (np.isnan(attribute) == np.isnan(values)).all(axis=(1, 2))
     table.require(alike, name, "must have an entry for each item.")
+
+
+def moments(items: np.ndarray) -> dict[str, np.ndarray]:
+    """The n, mean and sd of each ensemble in (trials, ensembles, items)."""
+    count, mean = np.isfinite(items).sum(axis=2), np.nanmean(items, axis=2)
+    squares = np.nansum((items - mean[..., None]) ** 2, axis=2)
+    return {"n": count, "mean": mean, "sd": np.sqrt(squares / np.maximum(count - 1, 1))}

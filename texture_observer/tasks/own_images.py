@@ -6,23 +6,25 @@ from pathlib import Path
 
 import numpy as np
 
+from ..analysis import Analysis, CurveAnalysis, ShiftAnalysis
 from ..design import Design, Trials
 from ..errors import InputError
 from ..files import Table, read_table
-from .base import CENTER, Panel, Task
-from .boundary_columns import ONE_ENSEMBLE
+from .base import Task
 from .columns import LEVEL, Columns, trial_ids
+from .one_ensemble_columns import ONE_ENSEMBLE
+from .panels import Panel, View
 from .two_ensemble_columns import TWO_ENSEMBLES
 
 
 class OwnImages(Task):
     repeatable = False
+    options = ("margin",)
 
     def __init__(self, design: Design) -> None:
         super().__init__(design)
         assert design.images
         self.settings = design.images
-        self.judged = "mean" if self.ensembles == 2 else None
 
     @cached_property
     def table(self) -> Table:
@@ -41,15 +43,11 @@ class OwnImages(Task):
         return TWO_ENSEMBLES["left-right"]
 
     @property
-    def quantity(self) -> str | None:
-        return "size" if self.ensembles == 2 else None
-
-    @property
     def has_pixels(self) -> bool:
         return True
 
-    def evidence(self, summaries: np.ndarray) -> np.ndarray:
-        return self.feature.difference(summaries[:, 0], summaries[:, 1])
+    def analyses(self, trials: Trials, link: str = "logistic") -> list[Analysis]:
+        return [ShiftAnalysis(), CurveAnalysis()]
 
     def trials(self, repeat: int = 0) -> Trials:
         table = self.table
@@ -86,20 +84,27 @@ class OwnImages(Task):
         trials = self.trials()
         return trials[trials.training]
 
-    def panels(self, trials: Trials) -> list[list[Panel]]:
+    def views(self, trials: Trials) -> list[list[View]]:
         if trials.images is None:
             raise InputError(
                 f"{self.design.name} shows image files, which these trials don't name."
             )
         if self.ensembles == 1:
-            reference = [Panel(self.settings.reference)] if self.settings.reference else []
-            return [[Panel(Path(file), None, CENTER), *reference] for (file,) in trials.images]
-        left, right = self._fixations_between_sides
+            reference = [(Panel(self.settings.reference),)] if self.settings.reference else []
+            return [[(Panel(Path(file)),), *reference] for (file,) in trials.images]
+        left, right = self._pooled_about(0), self._pooled_about(1)
         halves = (0, 1) if trials.images.shape[1] == 1 else (None, None)
         return [
-            [Panel(Path(files[0]), halves[0], left), Panel(Path(files[-1]), halves[1], right)]
+            [(Panel(Path(files[0]), halves[0], left),), (Panel(Path(files[-1]), halves[1], right),)]
             for files in trials.images
         ]
+
+    @property
+    def fixations(self) -> tuple[float, ...]:
+        return (1.0, 0.0) if self.ensembles == 2 else super().fixations
+
+    def screens(self, views: list[View]) -> dict[str, list[Panel]]:
+        return {"image": [panel for (panel,) in views[: self.ensembles]]}
 
     def files(self) -> list[Path]:
         reference = [self.settings.reference] if self.settings.reference else []

@@ -5,8 +5,8 @@ from ..design.task_settings import Comparison, Ensemble, ImageTable
 from ..files import Table
 from .base import Task
 from .boundary import AgainstBoundary
-from .boundary_columns import ONE_ENSEMBLE
 from .columns import Columns
+from .one_ensemble_columns import ONE_ENSEMBLE
 from .own_images import OwnImages
 from .two_ensemble_columns import TWO_ENSEMBLES
 from .two_ensembles import TwoEnsembles

@@ -7,9 +7,15 @@ import pandas as pd
 
 from .. import limits
 from ..analysis import Analysis, CurveAnalysis, ShiftAnalysis
-from ..design import Trials
+from ..design import Design, Trials
+from ..design.feature import Feature, Size
 from ..files import Table
-from .columns import ATTRIBUTES, Columns, as_lists, read_attributes, read_lists
+from .columns import ATTRIBUTES, Columns, as_lists, moments, read_attributes, read_lists
+
+SIZES = Size(0, np.inf)
+SIZES_ONLY = "If the items are not sizes, give a design that says what they are."
+OTHER_UNITS = 0.35
+"""How far stated means may usually be from their items', in the feature's unit."""
 
 
 @dataclass(frozen=True)
@@ -17,7 +23,7 @@ class TwoEnsembleColumns(Columns):
     ensembles = 2
 
     answers: tuple[str, str]
-    in_sequence: bool
+    in_intervals: bool
 
     def found_in(self, table: Table) -> list[str]:
         for parts in (["n", "mean"], ["items"]):
@@ -26,25 +32,40 @@ class TwoEnsembleColumns(Columns):
                 return names
         return []
 
-    def read(self, table: Table, judged: str | None = None) -> Trials:
+    def read(self, table: Table, design: Design | None = None) -> Trials:
         """If the means are always equal and SDs are given, the task was to judge the SD."""
+        settings = design.comparison if design else None
+        feature = settings.feature if settings else SIZES
         listed = all(name in table for name in self._names("items"))
         values = read_lists(table, self._names("items")) if listed else None
-        counts, means = (self._statistic(table, part, values) for part in ("n", "mean"))
+        own = {} if values is None else moments(feature.averageable(values))
+        counts = self._statistic(table, "n", own, positive=True)
+        means = self._statistic(table, "mean", own, positive=isinstance(feature, Size))
         for side, (count, items) in enumerate(zip(*map(self._names, ("n", "items")), strict=True)):
             whole = (counts[:, side] % 1 == 0) & (counts[:, side] <= limits.ITEMS)
             table.require(whole, count, f"must be a whole number up to {limits.ITEMS}.")
             if values is not None:
                 counted = np.isfinite(values[:, side]).sum(axis=1) == counts[:, side]
                 table.require(counted, items, f"doesn't have {count} entries.")
-                table.require(np.nanmin(values[:, side], axis=1) >= 0, items, "is below 0.")
-        if values is not None:
-            self._check_means(table, means, np.nanmean(values, axis=2))
-        only_sds_differ = self._names("sd")[0] in table and (means[:, 0] == means[:, 1]).all()
-        sds = self._statistic(table, "sd", values) if judged == "sd" or only_sds_differ else None
-        left, right = (means if sds is None else sds).T
+                if isinstance(feature, Size):
+                    table.require(
+                        np.nanmin(values[:, side], axis=1) >= 0, items, f"is below 0. {SIZES_ONLY}"
+                    )
+        if own:
+            self._check_means(table, means, own["mean"], feature)
+        has_sds = self._names("sd")[0] in table
+        judges_sd = (settings and settings.judge == "sd") or (
+            has_sds and (means[:, 0] == means[:, 1]).all()
+        )
+        wants_sds = judges_sd or (settings and settings.sds_differ and (has_sds or own))
+        sds = self._statistic(table, "sd", own, positive=bool(judges_sd)) if wants_sds else None
+        level = (
+            SIZES.difference(*sds.T)
+            if judges_sd and sds is not None
+            else feature.difference(*means.T)
+        )
         return Trials(
-            np.log2(left / right),
+            level,
             values,
             counts=counts.astype(int),
             means=means,
@@ -73,11 +94,13 @@ class TwoEnsembleColumns(Columns):
     def _names(self, part: str) -> list[str]:
         return [f"{side}_{part}" for side in self.answers]
 
-    def _check_means(self, table: Table, stated: np.ndarray, actual: np.ndarray) -> None:
+    def _check_means(
+        self, table: Table, stated: np.ndarray, actual: np.ndarray, feature: Feature
+    ) -> None:
         """A stated mean may be the generating one, but not in other units or of the other side."""
-        errors = np.log2(stated / np.maximum(actual, 1e-12))
-        exchanged = errors + np.diff(np.log2(stated))[:, :1] * [1, -1]
-        if abs(np.median(errors)) > 0.5 or (
+        errors = feature.difference(stated, actual)
+        exchanged = feature.difference(stated[:, ::-1], actual)
+        if abs(np.median(errors)) > OTHER_UNITS * feature.unit or (
             len(table) >= 10 and abs(exchanged).mean() < abs(errors).mean() / 2
         ):
             worst = abs(errors[:, 0]) < abs(errors[:, 0]).max()
@@ -88,26 +111,24 @@ class TwoEnsembleColumns(Columns):
                 "sides?",
             )
 
-    def _statistic(self, table: Table, part: str, values: np.ndarray | None) -> np.ndarray:
+    def _statistic(
+        self, table: Table, part: str, of_items: dict[str, np.ndarray], positive: bool
+    ) -> np.ndarray:
         """(trials, 2): each side's n, mean or sd, from its column or else from its items."""
         sides = []
         for side, name in enumerate(self._names(part)):
-            if name in table or values is None:
+            if name in table or not of_items:
                 source, statistic = name, table.numbers(name)
             else:
-                source, statistic = self._names("items")[side], _moments(values[:, side])[part]
-            table.require(statistic > 0, source, f"must give a {name} above 0.")
+                source, statistic = self._names("items")[side], of_items[part][:, side]
+            if positive:
+                hint = f" {SIZES_ONLY}" * (part == "mean")
+                table.require(statistic > 0, source, f"must give a {name} above 0.{hint}")
             sides.append(statistic)
         return np.column_stack(sides)
 
 
-def _moments(items: np.ndarray) -> dict[str, np.ndarray]:
-    count, mean = np.isfinite(items).sum(axis=1), np.nanmean(items, axis=1)
-    squares = np.nansum((items - mean[:, None]) ** 2, axis=1)
-    return {"n": count, "mean": mean, "sd": np.sqrt(squares / np.maximum(count - 1, 1))}
-
-
 TWO_ENSEMBLES = {
-    "left-right": TwoEnsembleColumns(("left", "right"), in_sequence=False),
-    "first-second": TwoEnsembleColumns(("first", "second"), in_sequence=True),
+    "left-right": TwoEnsembleColumns(("left", "right"), in_intervals=False),
+    "first-second": TwoEnsembleColumns(("first", "second"), in_intervals=True),
 }

@@ -9,7 +9,7 @@ import numpy as np
 
 from ...files import Settings
 from ..display import Display
-from ..distributions import standardized
+from ..distributions import Distribution
 from ..feature import Feature, Size
 
 Extent = tuple[float, float]
@@ -52,15 +52,35 @@ class Item(Settings):
         return "size"
 
     @property
+    def attribute(self) -> str | None:
+        """What `extra` sets, under the name that it has in response files. None if nothing."""
+        return None
+
+    def as_extra(self, attribute: np.ndarray) -> np.ndarray:
+        """The `extra` that gives the attribute these values. Those from 0 to 1 can be drawn."""
+        return attribute
+
+    @property
     def channels(self) -> int:
         return 1
 
     def extent(self, value: float) -> Extent:
         return value, value
 
+    def diameters(self, values: np.ndarray) -> np.ndarray:
+        """Those of the circles that hold items of these values."""
+        width, height = self.extent(values)  # type: ignore[arg-type]
+        across = np.maximum(width, height) if self.rounded else np.hypot(width, height)
+        return np.broadcast_to(across, values.shape)
+
+    def check_task(self, table: str) -> None:
+        """Refuse the task that this table of the design states, if the item has no place in it."""
+
     def check_feature(self, feature: Feature) -> None:
         if not isinstance(feature, Size):
-            raise ValueError("discs, ellipses and pictures go with [comparison].")
+            raise ValueError(
+                "these items differ in size, so give the task bounds = [smallest, largest]."
+            )
 
     def check_display(self, display: Display) -> None:
         """Refuse a display on which the item can't be drawn."""
@@ -69,11 +89,10 @@ class Item(Settings):
         """Refuse items that come this near the panel's center, if something is drawn there."""
 
     def draw_values(
-        self, rng: np.random.Generator, shape: tuple[int, int], mean: float, sd: float, on: Feature
+        self, rng: np.random.Generator, size: tuple[int, int], source: Distribution
     ) -> np.ndarray:
-        """(ensembles, items) values with exactly this mean and SD."""
-        n, count = shape
-        return standardized(lambda rows: rng.random((rows, count)), n, mean, sd, on)
+        """(ensembles, items) values with exactly the source's mean and SD."""
+        return source.ensembles(rng, size, exact=True)
 
     def draw_extra(
         self, rng: np.random.Generator, shape: tuple[int, ...], training: np.ndarray

@@ -25,6 +25,14 @@ class Disc(Item):
         return np.size(self.color)
 
     @property
+    def attribute(self) -> str | None:
+        return {"random": "luminance", "noise": "noise"}.get(self.fill)
+
+    def as_extra(self, attribute: np.ndarray) -> np.ndarray:
+        low, high = self.luminances
+        return (attribute - low) / ((high - low) or 1) if self.fill == "random" else attribute
+
+    @property
     def unused(self) -> dict[str, str]:
         owners = {"color": "solid", "luminances": "random"}
         return {

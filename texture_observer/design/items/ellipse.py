@@ -22,6 +22,13 @@ class Ellipse(Item):
     def channels(self) -> int:
         return np.size(self.color)
 
+    @property
+    def attribute(self) -> str:
+        return "angle"
+
+    def as_extra(self, attribute: np.ndarray) -> np.ndarray:
+        return attribute / 180 % 1
+
     def paint(self, patch: Patch, value: float, extra: float) -> Paint:
         across, along = shapes.rotated(patch.x, patch.y, 180 * extra)
         long = value * patch.scale / 2

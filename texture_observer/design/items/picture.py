@@ -8,7 +8,7 @@ from pydantic import Field, PositiveFloat
 
 from ...errors import InputError
 from ...files import IMAGE_SUFFIXES
-from ..feature import Feature
+from ..distributions import Distribution
 from .base import Extent, Item, Paint, Patch
 
 
@@ -30,10 +30,14 @@ class Picture(Item):
     def extent(self, value: float) -> Extent:
         return self.size
 
+    def check_task(self, table: str) -> None:
+        if table != "comparison":
+            raise ValueError("a share of pictures can only be judged in a [comparison].")
+
     def draw_values(
-        self, rng: np.random.Generator, shape: tuple[int, int], mean: float, sd: float, on: Feature
+        self, rng: np.random.Generator, size: tuple[int, int], source: Distribution
     ) -> np.ndarray:
-        n, count = shape
+        (n, count), mean = size, source.mean
         if mean > 1 or abs(mean * count - round(mean * count)) > 0.01:
             raise InputError(f"a share of {mean:g} is no whole number of {count} pictures.")
         return np.tile(np.arange(count) < round(mean * count), (n, 1))

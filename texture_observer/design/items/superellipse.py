@@ -25,6 +25,14 @@ class Superellipse(Item):
         return self.judge
 
     @property
+    def attribute(self) -> str:
+        return "color" if self.judge == "shape" else "shape"
+
+    def as_extra(self, attribute: np.ndarray) -> np.ndarray:
+        low, high = self.unjudged
+        return (attribute - low) / ((high - low) or 1)
+
+    @property
     def channels(self) -> int:
         return 3
 
@@ -35,7 +43,7 @@ class Superellipse(Item):
 
     def check_feature(self, feature: Feature) -> None:
         if feature != Linear(0, 1):
-            raise ValueError("superellipses need [ensemble] with range = [0, 1].")
+            raise ValueError("superellipses need range = [0, 1].")
 
     def paint(self, patch: Patch, value: float, extra: float) -> Paint:
         other = float(np.interp(extra, (0, 1), self.unjudged))

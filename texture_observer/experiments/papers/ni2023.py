@@ -1,7 +1,7 @@
 """Ni & Stocker (2023): its model figures, its bimodal test, and its claims."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -10,6 +10,7 @@ from ...analysis import Outcomes, Section, WeightAnalysis, Weights
 from ...design import Design, Trials
 from ...fitting import ChoiceModel, record
 from ...observers import EfficientObserver, Observer
+from ...observers.base import StandardObserver
 from ...tasks import make_trials, task_of
 from ..fits import Fits
 from ..observing import Session, trained_observers
@@ -18,6 +19,8 @@ from .base import Claim, Claims, Paper, Run
 BETAS = (0.0, 0.5, 1.0)
 FIGURE_6 = "degardelle2011-color"
 """The only design for which the paper makes its claims about β."""
+PRESETS = (FIGURE_6, "degardelle2011-shape", "li2017", "ni2025", "orientation")
+"""Those on which the claims are tried."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,15 +54,20 @@ class NiAndStocker(Paper):
         observers = [recording.observer for recording in run.session.recordings]
         efficient = next((own for own in observers if type(own) is EfficientObserver), None)
         claims: list[Claim] = []
-        if efficient:
+        if efficient and design.ensemble:
             sections = _by_beta(efficient, trials, run.link).tables().values()
             yield (adaptation := Adaptation(_encoding(efficient), *sections))
-        if design.ensemble and len(design.ensemble.modes) > 1:
+        if (
+            design.ensemble
+            and design.ensemble.sds
+            and len(design.ensemble.modes) > 1
+            and not design.ensemble.relative
+        ):
             yield (unimodal := _unimodal(design, observers, run))
             claims = list(_bimodal_claims(run.section(Weights).weights, unimodal.unimodal_weights))
             if run.is_preset and claims:
                 yield Claims.of(claims)
-        elif efficient and run.is_preset:
+        elif efficient and run.is_preset and design.name in PRESETS:
             claims = list(_adaptation_claims(efficient, adaptation, run.link))
             yield Claims.of(claims, extension=design.name != FIGURE_6)
 
@@ -68,9 +76,12 @@ class NiAndStocker(Paper):
     ) -> Iterator[Section]:
         ensemble = observers[0].design.ensemble
         fitted = [observer for observer in observers if observer.free_parameters]
-        if not (ensemble and fitted and len(ensemble.sds) == len(np.unique(trials.table.sd)) == 1):
+        if not (ensemble and ensemble.sds and any(isinstance(o, StandardObserver) for o in fitted)):
             return
-        sds = np.clip(ensemble.sds[0] * np.array([0.5, 1, 2]), ensemble.span / 500, ensemble.span)
+        if not len(ensemble.sds) == len(np.unique(trials.table.sd)) == 1 or not any(ensemble.means):
+            return
+        widest = 1 if ensemble.relative else np.ptp(ensemble.limits)
+        sds = np.minimum(ensemble.sds[0] * np.array([0.5, 1, 2]), widest)
         changes = {
             "ensemble.sds": sds.tolist(),
             "ensemble.trials": 2400,
@@ -83,7 +94,7 @@ class NiAndStocker(Paper):
                 own = section.parameters[section.parameters.observer == observer.name]
                 medians = dict(zip(own.parameter, own["median"], strict=True))
                 outcomes = Outcomes(_probabilities(observer, others, medians))
-                parts[observer.name] = WeightAnalysis(ensemble, link).of(others, outcomes)
+                parts[observer.name] = _weight_analysis(observer, others, link).of(others, outcomes)
             yield OtherVariances(
                 Weights.stack(parts, "source").accuracy, condition=section.condition
             )
@@ -100,20 +111,25 @@ def _probabilities(observer: Observer, trials: Trials, values: dict[str, float])
 def _encoding(observer: EfficientObserver) -> pd.DataFrame:
     """The prior, and the likelihoods of measurements near and far from the boundary."""
     s, encoded = observer.stimuli, observer.encoding()
-    stimuli = np.array([-0.2, 0, 0.1]) * observer.ensemble.span
+    stimuli = np.array([-0.2, 0, 0.1]) * observer.feature.span
     likelihoods = observer.likelihood(np.interp(stimuli, s, encoded))
     columns = {f"likelihood_at_{at:g}": row for at, row in zip(stimuli, likelihoods, strict=True)}
     return pd.DataFrame({"offset": s, "prior": observer.prior(), "encoding": encoded, **columns})
 
 
+def _weight_analysis(observer: Observer, trials: Trials, link: str) -> WeightAnalysis:
+    analyses = observer.task.analyses(replace(trials, x=None, y=None), link)
+    return next(own for own in analyses if isinstance(own, WeightAnalysis))
+
+
 def _by_beta(observer: EfficientObserver, trials: Trials, link: str) -> Weights:
-    analysis = WeightAnalysis(observer.ensemble, link)
+    analysis = _weight_analysis(observer, trials, link)
     outcomes = {b: Outcomes(observer.with_parameters(beta=b).predict(trials)) for b in BETAS}
     return Weights.stack({b: analysis.of(trials, own) for b, own in outcomes.items()}, "beta")
 
 
 def _unimodal(design: Design, observers: list[Observer], run: Run) -> Unimodal:
-    assert design.ensemble
+    assert design.ensemble and design.ensemble.sds
     sds = np.hypot(design.ensemble.sds, np.std(design.ensemble.modes)).tolist()
     control = task_of(design.replace({"ensemble.modes": [0], "ensemble.sds": sds}))
     models = trained_observers(control.design, observers, run.device, run.jobs)
@@ -132,7 +148,7 @@ def _rising(values: pd.Series) -> bool:
 def _adaptation_claims(
     observer: EfficientObserver, found: Adaptation, link: str
 ) -> Iterator[Claim]:
-    by = "bin" if observer.ensemble.period else "rank"
+    by = "bin" if observer.feature.period else "rank"
     summary = found.beta_summary.set_index("beta")
     contrast, excess = summary[f"contrast_by_{by}"], summary[f"excess_by_{by}"][1:]
     claim = "Accuracy rises with β (0, 0.5, 1)"
@@ -148,7 +164,7 @@ def _adaptation_claims(
         f"At β = 0 the weights are about uniform (contrast by {by} within 10% of the mean weight)"
     )
     yield Claim(claim, _listed([share], ".1%"), abs(share) < 0.1)
-    if len(observer.ensemble.sds) > 1:
+    if len({cell.sd for cell in observer.categories.cells}) > 1:
         yield from _variance_claims(observer, link)
         by_sd = found.beta_contrasts.query("beta == 0.5 and by == @by").dropna(subset="sd").contrast
         claim = f"The contrast by {by} grows with the SD, at β = 0.5"

@@ -18,8 +18,9 @@ MOST_PEOPLE = 12
 
 def displays_figure(displays: list[Display], regions: bool) -> Figure:
     height, width = displays[0].panels[0].shape[:2]
-    aspect = np.clip(height / (width * len(displays[0].panels)), 0.3, 1.5)
-    inches = 3.6 if len(displays[0].panels) > 1 else 2.4
+    most = max(len(display.panels) for display in displays)
+    aspect = np.clip(height / (width * most), 0.15, 1.5)
+    inches = {1: 2.4, 2: 3.6}.get(most, 7.2)
     figure, axes = panels(len(displays), round(7.2 / inches), (inches, inches * aspect))
     for ax, display in zip(axes, displays, strict=True):
         for side, pixels in enumerate(display.panels):

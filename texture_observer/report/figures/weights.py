@@ -1,5 +1,6 @@
 """Figures of accuracy, weighting profiles and the efficient observer."""
 
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -11,28 +12,36 @@ from matplotlib.ticker import MaxNLocator
 from ...analysis import GROUP, Weights
 from .style import COLORS, legend_below, panels, series_styles
 
-X_LABELS = {"rank": "Item rank", "bin": "Value − boundary"}
+X_LABELS = {"rank": "Item rank", "bin": "Value − standard", "order": "Order in time"}
+ROW = 7.4
+"""The width of a row of panels, in inches."""
 
 
 def plot_weights(ax: Axes, weights: pd.DataFrame, by: str, **style: Any) -> None:
     """One source's profile, with its standard errors."""
     own = weights[weights.by == by]
     ax.errorbar(own.center, own.weight, own.se, elinewidth=0.7, **style)
-    ax.set(xlabel=X_LABELS[by], ylabel="Weight")
-    ax.xaxis.set_major_locator(MaxNLocator(5, symmetric=by == "bin", integer=by == "rank"))
+    fixed = "x" in own and own.x.notna().any()
+    place = "Place, clockwise from top" if fixed else "Distance from fixation"
+    ax.set(xlabel=X_LABELS.get(by, place), ylabel="Weight")
+    counted = by in ("rank", "order") or fixed
+    ax.xaxis.set_major_locator(MaxNLocator(4, symmetric=by == "bin", integer=counted))
     ax.axhline(0, c="0.85", lw=0.6, zorder=0)
 
 
 def plot_accuracy(ax: Axes, accuracy: pd.DataFrame, people: pd.DataFrame | None = None) -> None:
     """Accuracy against the mean, a line for each SD, and people's as points with errors."""
-    for (sd, own), style in zip(accuracy.groupby("sd"), series_styles(), strict=False):
-        own = own.sort_values("mean")
+    sds = (accuracy if people is None else people).sd.unique()
+    for sd, style in zip(np.sort(sds), series_styles(), strict=False):
+        own, label = accuracy[accuracy.sd.isin([sd])].sort_values("mean"), f"SD {sd:.3g}"
         marker = style["marker"] if people is None else ""
-        ax.plot(own["mean"], own.accuracy, c=style["color"], marker=marker, label=f"SD {sd:g}")
+        ax.plot(
+            own["mean"], own.accuracy, c=style["color"], marker=marker, label=label * (len(sds) > 1)
+        )
         if people is not None:
-            seen = people[people.sd == sd]
+            seen = people[people.sd.isin([sd])]
             ax.errorbar(seen["mean"], seen.accuracy, seen.se, ls="", mfc="white", ms=4.5, **style)
-    ax.set(xlabel="|Mean − boundary|", ylabel="Accuracy")
+    ax.set(xlabel="|Level|", ylabel="Accuracy")
     ax.xaxis.set_major_locator(MaxNLocator(4))
 
 
@@ -47,16 +56,17 @@ def accuracy_figure(accuracy: pd.DataFrame) -> Figure:
 
 
 def weights_figure(weights: pd.DataFrame) -> Figure:
-    """A column for each source, beside the profile of plain averaging with lapses."""
-    sources = weights.dropna(subset="weight").source.unique()
-    figure, axes = panels(2 * len(sources), len(sources), (2, 1.8))
-    for i, ax in enumerate(axes):
-        by, source = ("rank", "bin")[i // len(sources)], sources[i % len(sources)]
-        own = weights[weights.source == source]
+    """A row for each source, beside the profile of plain averaging with lapses."""
+    known = weights.dropna(subset="weight")
+    sources, groupings = known.source.unique(), known.by.unique()
+    figure, axes = panels(
+        len(sources) * len(groupings), len(groupings), (min(ROW / len(groupings), 2.4), 1.6)
+    )
+    for ax, (source, by) in zip(axes, product(sources, groupings), strict=True):
+        own = weights[(weights.source == source) & (weights.by == by)]
         plot_weights(ax, own, by, color=COLORS[0], marker="o", label="observer")
-        own = own[own.by == by]
         ax.plot(own.center, own.averaging, "--", c="0.5", label="plain averaging with lapses")
-        ax.set_title(source if by == "rank" else "")
+        ax.set_title(source if by == groupings[0] else "", loc="left", weight="bold")
     legend_below(figure)
     return figure
 
@@ -110,34 +120,39 @@ def fitted_figure(section: Weights, observers: list[str]) -> Figure:
         table[table.participant == GROUP]
         for table in (section.accuracy, section.weights, section.contrasts)
     )
-    contrasts = contrasts[(contrasts.by == "rank") & contrasts.sd.notna()]
-    columns = 4 if len(contrasts) else 3
-    figure, axes = panels(columns * len(observers), columns, (7.4 / columns, 1.8))
-    people = {"color": "black", "marker": "o", "mfc": "white", "ls": "", "label": "people"}
-    for name, row in zip(observers, np.array(axes).reshape(-1, columns), strict=True):
-        plot_accuracy(row[0], accuracy[accuracy.source == name], accuracy[accuracy.source == GROUP])
+    people = weights[weights.source == GROUP]
+    groupings = list(people.dropna(subset="weight").by.unique())
+    contrasts = contrasts[
+        (contrasts.by == "rank") & contrasts.sd.notna() & contrasts.contrast.notna()
+    ]
+    columns = max(1, bool(len(accuracy)) + len(groupings) + bool(len(contrasts)))
+    rows = observers or ["people"]
+    figure, axes = panels(columns * len(rows), columns, (min(max(ROW / columns, 1.7), 2.5), 1.7))
+    points = {"color": "black", "marker": "o", "mfc": "white", "ls": "", "label": "people"}
+    for name, row in zip(rows, np.array(axes).reshape(-1, columns), strict=True):
         row[0].set_title(name, loc="left", weight="bold")
-        for ax, by in zip(row[1:], ("rank", "bin"), strict=False):
-            plot_weights(ax, weights[weights.source == GROUP], by, **people)
-            model, plain = (
-                weights[(weights.source == s) & (weights.by == by)] for s in (name, GROUP)
+        free = iter(row)
+        if len(accuracy):
+            plot_accuracy(
+                next(free), accuracy[accuracy.source == name], accuracy[accuracy.source == GROUP]
             )
-            ax.plot(
-                plain.center, plain.averaging, "--", c="0.5", label="plain averaging with lapses"
-            )
-            ax.plot(model.center, model.weight, c=COLORS[3], label="fitted observer")
-            ax.fill_between(
-                model.center,
-                model.weight - model.se,
-                model.weight + model.se,
-                color=COLORS[3],
-                alpha=0.25,
-                lw=0,
+        for by, ax in zip(groupings, free, strict=False):
+            plot_weights(ax, people, by, **points)
+            _plot_fitted(
+                ax, weights[(weights.source == name) & (weights.by == by)], people[people.by == by]
             )
         if len(contrasts):
             seen, model = (contrasts[contrasts.source == s] for s in (GROUP, name))
-            row[3].errorbar(seen.sd, seen.contrast, seen.se, **people)
-            row[3].plot(model.sd, model.contrast, c=COLORS[3])
-            row[3].set(xlabel="SD", ylabel="Inlying − outlying")
+            row[-1].errorbar(seen.sd, seen.contrast, seen.se, **points)
+            row[-1].plot(model.sd, model.contrast, c=COLORS[3])
+            row[-1].set(xlabel="SD", ylabel="Inlying − outlying")
     legend_below(figure)
     return figure
+
+
+def _plot_fitted(ax: Axes, model: pd.DataFrame, people: pd.DataFrame) -> None:
+    ax.plot(people.center, people.averaging, "--", c="0.5", label="plain averaging with lapses")
+    if len(model):
+        ax.plot(model.center, model.weight, c=COLORS[3], label="fitted observer")
+        low, high = model.weight - model.se, model.weight + model.se
+        ax.fill_between(model.center, low, high, color=COLORS[3], alpha=0.25, lw=0)

@@ -14,6 +14,7 @@ from .papers import (
     OtherVariancesView,
     UnimodalView,
 )
+from .pses import PsesView
 from .shifts import ShiftsView, ShiftTestsView
 from .weights import WeightsView
 
@@ -25,6 +26,7 @@ VIEWS: list[type[View]] = [
     ShiftTestsView,
     DerivedHumanShiftView,
     FitsView,
+    PsesView,
     CurvesView,
     WeightsView,
     UnimodalView,

@@ -9,7 +9,7 @@ from ...experiments.stimuli_seen import Known, Shown
 from ...responses.finding import HIDDEN, OURS
 from ...responses.repeats import Likeness
 from ...responses.responses import Account
-from ...tasks.boundary import Recognized
+from ...tasks.one_ensemble import Recognized
 from ..formatting import listed
 from ..page import Page
 from .base import Titled, View, where
@@ -88,8 +88,8 @@ class RecognizedView(View[Recognized]):
         (own,) = self.sections
         if own.other_counts:
             yield (
-                f"{own.other_counts} of {own.trials} trials don't have the design's number of "
-                "items."
+                f"{own.other_counts} of {own.trials} trials don't have a number of items that the "
+                "design has."
             )
         if own.means_inferred:
             yield (

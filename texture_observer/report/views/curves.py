@@ -7,7 +7,7 @@ import pandas as pd
 from ...analysis import GROUP, Curves
 from ...analysis.psychometric import LAPSE_AT_LIMIT, RESAMPLES
 from ...tasks import task_of
-from ..figures.shifts import MOST_PEOPLE, curves_figure
+from ..figures.shifts import MOST_PEOPLE, MOST_TYPES, curves_figure
 from ..formatting import listed
 from ..page import Page
 from ..task_text import ratio_label, text_of
@@ -69,7 +69,9 @@ class CurvesView(View[Curves]):
         curves, points = (table[~are_people(table)] for table in (own.curves, own.proportions))
         if sources := list(curves.source.unique()):
             figure = curves_figure(curves, points, sources, self._axes())
-            page.figure(figure, "curves", CAPTION, own.condition)
+            types = curves.type.nunique()
+            some = f" The first {MOST_TYPES} of {types} types of trial." * (types > MOST_TYPES)
+            page.figure(figure, "curves", CAPTION + some, own.condition)
 
     def _draw_people(self, page: Page, own: Curves) -> None:
         curves, points = (table[are_people(table)] for table in (own.curves, own.proportions))

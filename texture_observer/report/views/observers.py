@@ -18,6 +18,8 @@ class ExamplesView(View[Examples]):
     def draw(self, page: Page) -> None:
         (own,) = self.sections
         caption = "Example trials." + own.pooled * " The pooling regions are outlined on the first."
+        if any(display.abridged for display in own.displays):
+            caption += " Of a long sequence, only the first frames and the last screen are shown."
         page.heading("Displays")
         page.figure(displays_figure(own.displays, own.pooled), "displays", caption)
 

@@ -3,13 +3,37 @@
 from collections.abc import Iterator
 
 from ...analysis import GROUP, Weights
-from ...analysis.profiles import BINS
+from ...analysis.groupings import BANDS, BINS, MOST_PLACES
 from ..figures.weights import accuracy_figure, fitted_figure, weights_figure
 from ..formatting import listed
 from ..page import Page
 from .base import Titled, View
 
-CONTRASTS = "Inlying minus outlying weight, beside that of plain averaging with lapses"
+CONTRASTS = "Contrasts of the weights, beside those of plain averaging with lapses"
+SIDES = {
+    "rank": "inlying minus outlying",
+    "bin": "inlying minus outlying",
+    "order": "late minus early",
+    "place": "near minus far",
+}
+METHODS = {
+    "rank": (
+        "By rank, the predictors are the sorted values, and the contrast is the mean weight of "
+        "the middle half minus that of the rest."
+    ),
+    "bin": (
+        f"By bin, they are the sums of the values in each of {BINS} bins, with the same contrast."
+    ),
+    "order": (
+        "By order, they are the values in time, and the contrast is the later half minus the "
+        "earlier, with the weights scaled to a mean of 1."
+    ),
+    "place": (
+        f"By place, they are the values at each of up to {MOST_PLACES} places, or else their sums "
+        f"in {BANDS} bands round fixation. The contrast is the nearer minus the farther, with the "
+        "weights scaled to a mean of 1."
+    ),
+}
 
 
 class WeightsView(View[Weights]):
@@ -43,8 +67,11 @@ class WeightsView(View[Weights]):
         tables = [own.summary for own in self.sections]
         if self.of_people:
             tables = [table[table.source == GROUP] for table in tables]
-        tables = [table.filter(regex="source|accuracy|contrast|excess") for table in tables]
-        yield "Accuracy, and inlying minus outlying weight", self.joined(tables)
+        tables = [
+            table.filter(regex="source|accuracy|contrast|excess_by_(rank|bin)") for table in tables
+        ]
+        sides = ", ".join(f"by {by} {SIDES[by]}" for by in self.sections[0].weights.by.unique())
+        yield f"Contrasts of the weights: {sides}", self.joined(tables)
 
     def draw(self, page: Page) -> None:
         page.heading("Accuracy and weights")
@@ -60,10 +87,10 @@ class WeightsView(View[Weights]):
     def methods(self) -> Iterator[str]:
         yield (
             f"Weights are from a {self.result.settings['link']} regression of choices or "
-            "probabilities on the sorted values (by rank), or on the sum of the values in each "
-            f"of {BINS} bins. The contrast is the mean weight of the middle half minus that of "
-            "the rest."
+            "probabilities on the items. Ensembles of other sizes are stretched to the largest "
+            "usual one."
         )
+        yield from (METHODS[by] for by in self.sections[0].weights.by.unique())
 
     def _draw_fitted(self, page: Page, own: Weights) -> None:
         observers = list(own.summary.source[own.summary.kind == "observer"].unique())

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from .. import limits
-from ..design import Trials
+from ..design import Design, Trials
 from ..errors import InputError
 from ..files import Table, column_key
 from .columns import Columns, as_lists, read_attributes, read_lists, require_each_item
@@ -29,7 +29,7 @@ class OneEnsembleColumns(Columns):
         """A smaller ensemble leaves its last columns empty, which is no gap."""
         return np.asarray((filled[1:] > filled[:-1]).any(axis=0))
 
-    def read(self, table: Table, judged: str | None = None) -> Trials:
+    def read(self, table: Table, design: Design | None = None) -> Trials:
         names = self.found_in(table)
         values = read_lists(table, names) if names == ["items"] else _values(table, names)[:, None]
         given = {name: table.numbers(name) for name in ("mean", "sd", "reference") if name in table}
