@@ -156,3 +156,14 @@ def test_two_sequences_run_side_by_side_or_in_turn(tmp_path):
 def test_plain_numbers_get_a_table_and_no_images(tmp_path):
     table = pd.read_csv(tob.write_stimuli(design_of("ensemble", "number"), tmp_path))
     assert len(table) == 96 and "item_6" in table and not list(tmp_path.rglob("*.png"))
+
+
+def test_a_gabor_follows_its_equation():
+    items = {"kind": "gabor", "size": 2, "wavelength": 0.5, "contrast": 0.8, "sigma": 0.25}
+    drawn = draw("li2017", [[30, 6, 6, 0.25]], items=items)[..., 0]
+    y, x = (np.indices(drawn.shape) + 0.5) / 48 - 6
+    across = x * np.cos(np.radians(30)) + y * np.sin(np.radians(30))
+    wave = np.cos(2 * np.pi * (across / 0.5 + 0.25)) * np.exp(-(x**2 + y**2) / (2 * 0.25**2))
+    np.testing.assert_allclose(drawn, 0.5 + 0.4 * wave, atol=1.01 / 255)
+    with pytest.raises(tob.InputError, match="gray background"):
+        tob.load_design("li2017", {"items": items, "background": 0})

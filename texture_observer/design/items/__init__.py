@@ -7,10 +7,14 @@ from pydantic import Field
 from .base import Item, Patch
 from .disc import Disc
 from .ellipse import Ellipse
+from .gabor import Gabor
 from .grating import Grating
 from .picture import Picture
 from .superellipse import Superellipse
 
-Items = Annotated[Disc | Ellipse | Grating | Superellipse | Picture, Field(discriminator="kind")]
+Items = Annotated[
+    Disc | Ellipse | Grating | Gabor | Superellipse | Picture,
+    Field(discriminator="kind"),
+]
 
 __all__ = ["Item", "Items", "Patch"]
