@@ -5,17 +5,23 @@ import texture_observer as tob
 FEATURES = {
     "size": {"bounds": [8, 40]},
     "orientation": {"period": 180},
+    "hue": {"period": 360},
     "shape": {"range": [0, 1]},
+    "color": {"range": [0, 1]},
     "number": {"range": [0, 100]},
 }
 ITEMS = {
     "size": {"kind": "disc"},
     "orientation": {"kind": "grating", "size": 30, "wavelength": 10, "show_reference": False},
+    "hue": {"kind": "hue", "size": 30},
+    "color": {"kind": "superellipse", "size": 30, "judge": "color"},
     "shape": {"kind": "superellipse", "size": 30, "judge": "shape"},
 }
 SCALES = {  # a middle value, a step on the feature's scale, and an SD
     "size": (20, 0.2, 3),
     "orientation": (85, 8, 12),  # where the circle is cut for writing it down
+    "hue": (170, 12, 20),
+    "color": (0.5, 0.06, 0.1),
     "shape": (0.5, 0.06, 0.1),
     "number": (50, 5, 10),
 }

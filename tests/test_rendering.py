@@ -8,6 +8,7 @@ from designs import design_of
 from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
+from skimage.color import rgb2lab
 
 import texture_observer as tob
 from texture_observer.design.schema import Pooling
@@ -167,3 +168,22 @@ def test_a_gabor_follows_its_equation():
     np.testing.assert_allclose(drawn, 0.5 + 0.4 * wave, atol=1.01 / 255)
     with pytest.raises(tob.InputError, match="gray background"):
         tob.load_design("li2017", {"items": items, "background": 0})
+
+
+@given(st.floats(-360, 720))
+def test_a_hue_is_on_its_circle_in_cielab(hue):
+    pixel = tob.Renderer(design_of("ensemble", "hue")).draw(np.array([[hue, 64, 64, 0]]))[64, 64]
+    wanted = 70, 35 * np.cos(np.radians(hue)), 35 * np.sin(np.radians(hue))
+    np.testing.assert_allclose(rgb2lab(pixel), wanted, atol=0.6)  # 8-bit steps
+
+
+def test_hues_need_a_gamma_and_a_circle_that_the_monitor_can_show():
+    design = design_of("ensemble", "hue")
+    with pytest.raises(tob.InputError, match=r"need display\.gamma"):
+        design.replace({"gamma": "unset"})
+    with pytest.raises(tob.InputError, match=r"out of the monitor's gamut.* up to (\d+)") as error:
+        design.replace({"chroma": 60})
+    most = int(str(error.value).split()[-1][:-1])
+    design.replace({"chroma": most})
+    with pytest.raises(tob.InputError, match="gamut"):
+        design.replace({"chroma": most + 1})

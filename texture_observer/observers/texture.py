@@ -41,7 +41,7 @@ class TextureObserver(Observer):
         settings = self.design.texture
         if not self.task.has_pixels:
             raise self.refuse("it needs pixels, and the design has no [items] or [images]")
-        if self.task.quantity == "color":
+        if self.task.quantity in ("color", "hue"):
             raise self.refuse("its statistics are of gray levels, and can't see hue")
         for family, anything in (settings.only, "all"), (settings.without, "none"):
             if family not in (valid := [anything, *FAMILIES]):

@@ -9,11 +9,12 @@ from .disc import Disc
 from .ellipse import Ellipse
 from .gabor import Gabor
 from .grating import Grating
+from .hue import Hue
 from .picture import Picture
 from .superellipse import Superellipse
 
 Items = Annotated[
-    Disc | Ellipse | Grating | Gabor | Superellipse | Picture,
+    Disc | Ellipse | Grating | Gabor | Hue | Superellipse | Picture,
     Field(discriminator="kind"),
 ]
 
