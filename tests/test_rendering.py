@@ -187,3 +187,15 @@ def test_hues_need_a_gamma_and_a_circle_that_the_monitor_can_show():
     design.replace({"chroma": most})
     with pytest.raises(tob.InputError, match="gamut"):
         design.replace({"chroma": most + 1})
+
+
+@given(st.floats(0, 1), st.floats(0, 1))
+def test_a_squircle_keeps_its_area_and_its_luminance(shape, color):
+    items = {"kind": "squircle", "area": 800}
+    design = design_of("ensemble", "shape").replace({"items": items, "background": 0})
+    light = design.display.light(tob.Renderer(design).draw(np.array([[shape, 64, 64, color]])))
+    luminance = light @ [0.30, 0.59, 0.11] / 255
+    assert luminance[64, 64] == pytest.approx(0.09, rel=0.015)
+    assert luminance.sum() / luminance[64, 64] == pytest.approx(800, rel=0.01)
+    if shape < 0.02 or shape > 0.9:  # only a square, with upright sides, fills this corner
+        assert (luminance[76, 76] > 0.08) == (shape < 0.02)

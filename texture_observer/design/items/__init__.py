@@ -11,10 +11,11 @@ from .gabor import Gabor
 from .grating import Grating
 from .hue import Hue
 from .picture import Picture
+from .squircle import Squircle
 from .superellipse import Superellipse
 
 Items = Annotated[
-    Disc | Ellipse | Grating | Gabor | Hue | Superellipse | Picture,
+    Disc | Ellipse | Grating | Gabor | Hue | Superellipse | Squircle | Picture,
     Field(discriminator="kind"),
 ]
 
