@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from designs import design_of
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -125,3 +126,36 @@ def test_trials_cannot_be_edited_in_place_nor_through_the_array_they_came_from()
     table = trials.table
     table.loc[0, "left_n"] = 99
     assert trials.counts[0, 0] == trials.table.left_n[0] == 2
+
+
+@given(st.integers(0, 10**6), st.integers(1, 14))
+def test_scattered_items_keep_apart_inside_and_off_the_center(seed, count):
+    layout = {"kind": "scatter", "spacing": 3, "margin": 4, "clear": 10}
+    design = design_of("ensemble", "size").replace(
+        {"layout": layout, "count": count, "seed": seed, "width": 200}
+    )
+    trials = tob.make_trials(design)
+    radius, point = trials.values[:, 0] / 2, trials.x[:, 0] + 1j * trials.y[:, 0]
+    gaps = abs(point[:, None] - point[..., None]) - radius[:, None] - radius[..., None]
+    assert (gaps[:, ~np.eye(count, dtype=bool)] >= 3).all()
+    assert (abs(point - (100 + 64j)) - radius >= 10).all()
+    assert (abs(point.real - 100) + radius <= 96).all() and (
+        abs(point.imag - 64) + radius <= 60
+    ).all()
+
+
+def test_scatter_favors_no_side_and_no_item():
+    design = design_of("ensemble", "size", trials=6000, count=5).replace(
+        {"layout": {"kind": "scatter"}}
+    )
+    trials = tob.make_trials(design)
+    np.testing.assert_allclose([trials.x.mean(axis=0), trials.y.mean(axis=0)], 64, atol=1.7)  # 4 SE
+
+
+@pytest.mark.parametrize("count", [20, 60, 1000])
+def test_a_scatter_that_cannot_be_packed_is_refused(count):
+    with pytest.raises(tob.InputError, match=r"can't be scattered.*Use fewer"):
+        design = design_of("ensemble", "size").replace(
+            {"layout": {"kind": "scatter"}, "count": count}
+        )
+        tob.make_trials(design)

@@ -5,8 +5,9 @@ from typing import Annotated
 from pydantic import Field
 
 from .base import Footprint
+from .scatter import Scatter
 from .slots import Center, Grid, Ring, Spots
 
-AnyLayout = Annotated[Spots | Grid | Ring | Center, Field(discriminator="kind")]
+AnyLayout = Annotated[Spots | Grid | Ring | Center | Scatter, Field(discriminator="kind")]
 
 __all__ = ["AnyLayout", "Footprint"]
