@@ -6,7 +6,7 @@ import numpy as np
 
 from .schema import Design
 from .streams import MATCHING
-from .trials import Trials
+from .trials import Trials, require
 
 
 def place(design: Design, trials: Trials, rng: np.random.Generator | None = None) -> Trials:
@@ -46,3 +46,27 @@ def frame_rows(design: Design, trials: Trials, index: int, side: int) -> list[np
         return frames
     reference, center = trials.references[index], design.display.center
     return [design.items.with_reference(frame, reference, center) for frame in frames]
+
+
+def check_positions(design: Design, trials: Trials) -> None:
+    """Refuse positions that were given, if the design's display can't have shown them."""
+    if design.items is None or trials.values is None or trials.x is None or trials.y is None:
+        return
+    (width, height), x, y = design.display.size, trials.x, trials.y
+    off = (x < 0) | (x > width) | (y < 0) | (y > height)
+    if off.any():
+        require(
+            ~off,
+            f"an item at ({x[off][0]:g}, {y[off][0]:g}) is off the display, which is {width:g} by "
+            f"{height:g}. Give positions in the design's units from the top left. If yours are "
+            "from the center with y up, add --map origin=center.",
+        )
+    apart = np.hypot(*(np.nanmax(axis, axis=2) - np.nanmin(axis, axis=2) for axis in (x, y)))
+    heaped = apart < np.nanmax(design.items.diameters(trials.values), axis=2) / 2
+    several = np.isfinite(x).sum(axis=2) > 1
+    if not design.task_settings.in_sequence and heaped[several].sum() > several.sum() / 2:
+        require(
+            ~(heaped & several),
+            "the items lie on top of each other. Give positions in the design's units, or set "
+            "sequence = true if the items took turns.",
+        )

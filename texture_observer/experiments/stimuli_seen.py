@@ -39,6 +39,8 @@ class Shown(Section):
     """The most displays that any observer answered for a stimulus."""
     arranged: bool
     """Whether an observer needed the items to have positions."""
+    random_attribute: str | None
+    """What such an observer saw of each item that the files don't give, such as its color."""
 
 
 @dataclass(frozen=True)
@@ -68,7 +70,9 @@ class StimuliSeen:
             ]
         by_name = {own.observer.name: own for group in groups if group[0] for own in record(*group)}
         recordings = [by_name[observer.name] for observer in observers]
-        return cls(recordings, index, Shown(known, len(first), groups[-1][2], len(groups) > 1))
+        arranged, items = len(groups) > 1, task.design.items
+        unknown = items.attribute if items and arranged and trials.extra is None else None
+        return cls(recordings, index, Shown(known, len(first), groups[-1][2], arranged, unknown))
 
     def repeats_training(self) -> np.ndarray:
         """Which of people's trials showed the very pixels of a trial that an observer learned."""

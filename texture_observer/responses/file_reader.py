@@ -9,9 +9,10 @@ import numpy as np
 import pandas as pd
 
 from ..design import Design, Trials
+from ..design.trials import TrialError
 from ..errors import InputError
 from ..files import Table, TableError, column_key, read_table
-from ..tasks import Columns, columns_of, task_of
+from ..tasks import Columns, Task, columns_of, task_of
 from .choices import choice_column, meanings, read_choices
 from .joining import Shown, read_trials
 from .mapping import Mapping, key_code
@@ -128,6 +129,10 @@ class FileReader:
             trials = read_trials(table, columns, self.task.design if self.task else None)
         if mapping.absolute:
             trials = _from_reference(trials, table)
+        if mapping.origin == "center":
+            trials = self._from_corner(trials, table)
+        if self.task and self.task.ensembles == columns.ensembles:
+            trials = _checked(self.task, trials, table)
         if "condition" in mapping.columns | mapping.constants:
             trials = replace(trials, conditions=table.text("condition").to_numpy())
 
@@ -142,6 +147,15 @@ class FileReader:
             part, columns, trials, choices, people, labels, conditions, _times(table)
         )
 
+    def _from_corner(self, trials: Trials, table: Table) -> Trials:
+        if not (self.task and self.task.design.layout) or trials.x is None or trials.y is None:
+            raise InputError(
+                f"{table.path}: origin has no effect without the items' positions and a design "
+                "that draws them. Leave it out."
+            )
+        x, y = self.task.design.display.center
+        return replace(trials, x=x + trials.x, y=y - trials.y)
+
     def _left_out(self, dropped: Table, reasons: np.ndarray) -> pd.DataFrame:
         """The rows that were left out, counted by condition and reason."""
         by = [name for name in self.by if name not in ("file", "reason", "rows")]
@@ -151,6 +165,19 @@ class FileReader:
         skipped = [[*([""] * len(by)), str(dropped.path), *own] for own in dropped.skipped.items()]
         table = pd.DataFrame([*skipped, *counted.to_numpy().tolist()], columns=counted.columns)
         return table.astype({"rows": int})
+
+
+def _checked(task: Task, trials: Trials, table: Table) -> Trials:
+    """The trials, each with a level, unless the design can't have shown them."""
+    try:
+        task.check_each(trials)
+    except TrialError as error:
+        raise InputError(f"{table.path}, {table.unit} {table.lines[error.row]}: {error}") from error
+    return (
+        replace(trials, level=task.true_evidence(trials))
+        if np.isnan(trials.level).any()
+        else trials
+    )
 
 
 def _participants(table: Table, mapping: Mapping) -> np.ndarray | None:

@@ -13,25 +13,19 @@ from pydantic import BeforeValidator, field_validator
 from ..design import load_design, preset_names
 from ..errors import InputError, unknown
 from ..files import Settings, Table, column_key, literal, parse_value, read_toml
+from ..tasks.attributes import NAMED
 
+OF_ITEMS = ("x", "y", *NAMED)
 STANDARD_COLUMNS = [
-    *(
-        "participant",
-        "choice",
-        "response",
-        "trial",
-        "condition",
-        "items",
-        "mean",
-        "sd",
-        "reference",
-    ),
+    *("participant", "choice", "response", "trial", "condition"),
+    *("items", "mean", "sd", "reference", *OF_ITEMS),
     *(
         f"{side}_{part}"
         for side in ("left", "right", "first", "second")
-        for part in ("n", "mean", "sd", "items")
+        for part in ("n", "mean", "sd", "items", *OF_ITEMS)
     ),
 ]
+NUMBERED = re.compile(rf"(item|{'|'.join(OF_ITEMS)})_\d+")
 ANYTHING = "*"
 
 
@@ -58,12 +52,13 @@ class Mapping(Settings):
     people: dict[str, Annotated[str, BeforeValidator(str)]] = {}
     repeats: Literal["refuse", "keep"] = "refuse"
     absolute: bool = False
+    origin: Literal["top-left", "center"] = "top-left"
 
     @field_validator("columns", "constants")
     @classmethod
     def _standard_names(cls, table: dict[str, Any]) -> dict[str, Any]:
         for name in table:
-            if name not in STANDARD_COLUMNS and not re.fullmatch(r"item_\d+", name):
+            if name not in STANDARD_COLUMNS and not NUMBERED.fullmatch(name):
                 raise ValueError(unknown("standard column", name, STANDARD_COLUMNS))
         return table
 

@@ -13,6 +13,7 @@ from ..analysis.profiles import ChoiceRegression
 from ..analysis.weights import level_step
 from ..design import Design, Trials, frame_rows
 from ..design.feature import Size, weighted_mean
+from ..design.placement import check_positions
 from ..errors import InputError
 from .categories import Categories
 from .columns import Columns
@@ -75,6 +76,7 @@ class Task(ABC):
         """Raise a TrialError for the first trial that the design can't have shown."""
         if trials.values is not None and self.judged:
             self.values(trials)
+        check_positions(self.design, trials)
 
     def check(self, trials: Trials) -> None:  # noqa: B027
         """Refuse trials that together contradict the design, as those in other units do."""

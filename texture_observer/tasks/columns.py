@@ -79,27 +79,6 @@ def read_lists(table: Table, names: list[str]) -> np.ndarray:
     return stack_padded([table.lists(name)[:, None] for name in names], axis=1)
 
 
-def read_attributes(
-    table: Table, prefixes: list[str], values: np.ndarray | None
-) -> dict[str, np.ndarray]:
-    """Only in a table from trials.csv, which has `draw`, are columns such as `x` the items'."""
-    attributes = {}
-    for attribute in ATTRIBUTES if "draw" in table and values is not None else ():
-        names = [prefix + attribute for prefix in prefixes]
-        if all(name in table for name in names):
-            assert values is not None
-            attributes[attribute] = array = read_lists(table, names)
-            require_each_item(table, names[0], array, values)
-    return attributes
-
-
-def require_each_item(table: Table, name: str, attribute: np.ndarray, values: np.ndarray) -> None:
-    alike = np.zeros(len(table), bool)
-    if attribute.shape == values.shape:
-        alike = (np.isnan(attribute) == np.isnan(values)).all(axis=(1, 2))
-    table.require(alike, name, "must have an entry for each item.")
-
-
 def moments(items: np.ndarray) -> dict[str, np.ndarray]:
     """The n, mean and sd of each ensemble in (trials, ensembles, items)."""
     count, mean = np.isfinite(items).sum(axis=2), np.nanmean(items, axis=2)

@@ -1,16 +1,15 @@
 """The columns of one ensemble: item_1 … item_n, or a list in `items`."""
 
-import re
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from .. import limits
 from ..design import Design, Trials
 from ..errors import InputError
 from ..files import Table, column_key
-from .columns import Columns, as_lists, read_attributes, read_lists, require_each_item
+from .attributes import numbered, read_attributes, read_numbered
+from .columns import Columns, as_lists, read_lists
 
 
 @dataclass(frozen=True)
@@ -23,7 +22,7 @@ class OneEnsembleColumns(Columns):
         return super().keys | {"1": 1, "0": 0, "true": 1, "false": 0}
 
     def found_in(self, table: Table) -> list[str]:
-        return ["items"] if "items" in table else _numbered(table, "item")
+        return ["items"] if "items" in table else numbered(table, "item")
 
     def gaps(self, filled: np.ndarray) -> np.ndarray:
         """A smaller ensemble leaves its last columns empty, which is no gap."""
@@ -31,7 +30,7 @@ class OneEnsembleColumns(Columns):
 
     def read(self, table: Table, design: Design | None = None) -> Trials:
         names = self.found_in(table)
-        values = read_lists(table, names) if names == ["items"] else _values(table, names)[:, None]
+        values = read_lists(table, names) if names == ["items"] else _values(table, names)
         given = {name: table.numbers(name) for name in ("mean", "sd", "reference") if name in table}
         return Trials(
             np.full(len(table), np.nan),
@@ -39,7 +38,7 @@ class OneEnsembleColumns(Columns):
             means=given["mean"][:, None] if "mean" in given else None,
             sds=given["sd"][:, None] if "sd" in given else None,
             references=given.get("reference"),
-            **read_attributes(table, [""], values) | _positions(table, values),
+            **read_attributes(table, [""], values, design),
         )
 
     def conditions(self, trials: Trials) -> pd.DataFrame:
@@ -57,42 +56,16 @@ class OneEnsembleColumns(Columns):
         return columns | ({} if trials.extra is None else {"extra": as_lists(trials.extra[:, 0])})
 
 
-def _positions(table: Table, values: np.ndarray) -> dict[str, np.ndarray]:
-    """From x_1 … and y_1 …, in a table from trials.csv, which has `draw`."""
-    names = {axis: _numbered(table, axis) if "draw" in table else [] for axis in "xy"}
-    if not all(names.values()):
-        return {}
-    positions = {axis: _values(table, own)[:, None] for axis, own in names.items()}
-    for axis, array in positions.items():
-        require_each_item(table, names[axis][0], array, values)
-    return positions
-
-
-def _numbered(table: Table, stem: str) -> list[str]:
-    """The columns stem_1, stem_2 and so on, in order."""
-    numbered = {
-        int(match[1]): name
-        for name in table.names
-        if (match := re.fullmatch(rf"{stem}(\d+)", column_key(name)))
-    }
-    if numbered and max(numbered) - min(numbered) + 1 != len(numbered):
-        raise InputError(
-            f"{table.path}: a column is missing among {stem}_1 … {stem}_{max(numbered)}."
-        )
-    return [numbered[number] for number in sorted(numbered)]
-
-
 def _values(table: Table, names: list[str]) -> np.ndarray:
-    """(trials, items). Empty cells at the end of a row make a smaller ensemble."""
-    limits.check_items(len(table), len(names), f" in {table.path}")
-    values = np.full((len(table), len(names)), np.nan)
-    for i, name in enumerate(names):
-        filled = table.codes(name) != ""
-        values[filled, i] = table.select(filled).numbers(name)
-    present = np.isfinite(values)
+    """(trials, 1, items). Empty cells at the end of a row make a smaller ensemble."""
+    numbers = [int(column_key(name).removeprefix("item")) for name in names]
+    if numbers[-1] - numbers[0] + 1 != len(names):
+        raise InputError(f"{table.path}: a column is missing among item_1 … item_{numbers[-1]}.")
+    values = read_numbered(table, names)
+    present = np.isfinite(values[:, 0])
     for i, name in enumerate(names):
         table.require(present[:, i] | (~present[:, i:].any(axis=1) & (i > 0)), name, "is missing.")
-    return values[:, present.any(axis=0)]
+    return values[..., present.any(axis=0)]
 
 
 ONE_ENSEMBLE = OneEnsembleColumns()

@@ -10,7 +10,8 @@ from ..analysis import Analysis, CurveAnalysis, ShiftAnalysis
 from ..design import Design, Trials
 from ..design.feature import Feature, Size
 from ..files import Table
-from .columns import ATTRIBUTES, Columns, as_lists, moments, read_attributes, read_lists
+from .attributes import read_attributes
+from .columns import ATTRIBUTES, Columns, as_lists, moments, read_lists
 
 SIZES = Size(0, np.inf)
 SIZES_ONLY = "If the items are not sizes, give a design that says what they are."
@@ -70,7 +71,7 @@ class TwoEnsembleColumns(Columns):
             counts=counts.astype(int),
             means=means,
             sds=sds,
-            **read_attributes(table, self._names(""), values),
+            **read_attributes(table, self._names(""), values, design),
         )
 
     def analyses(self) -> list[Analysis]:

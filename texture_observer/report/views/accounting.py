@@ -114,6 +114,11 @@ class ShownView(View[Shown]):
                 "The files give the items' values but no positions, so observers of pixels saw "
                 f"each trial in {own.per_stimulus} random arrangement(s) of the design's layout."
             )
+        if own.random_attribute:
+            yield (
+                f"The files don't give each item's {own.random_attribute}, so observers of pixels "
+                "saw random ones."
+            )
 
     def methods(self) -> Iterator[str]:
         words = {Known.IMAGES: "images", Known.DISPLAYS: "displays", Known.VALUES: "item values"}
