@@ -12,10 +12,10 @@ from ..files import Settings, assign
 from .display import Display
 from .items import Items
 from .layouts import AnyLayout, Footprint
-from .task_settings import Comparison, Ensemble, ImageTable, OneEnsemble
+from .task_settings import Comparison, Ensemble, ImageTable, OneEnsemble, Probe
 
 FORMAT = 1
-TASK_TABLES = ("comparison", "ensemble", "images")
+TASK_TABLES = ("comparison", "ensemble", "probe", "images")
 
 
 class Training(Settings):
@@ -74,6 +74,7 @@ class Design(Settings):
     observers: list[str] = []
     comparison: Comparison | None = None
     ensemble: Ensemble | None = None
+    probe: Probe | None = None
     images: ImageTable | None = None
     display: Display = Display()
     layout: AnyLayout | None = None

@@ -54,6 +54,7 @@ class Trials:
 
     # (trials,)
     ids: np.ndarray | None = None
+    probes: np.ndarray | None = None
     references: np.ndarray | None = None
     conditions: np.ndarray | None = None
     draws: np.ndarray | None = None
@@ -70,8 +71,13 @@ class Trials:
                 object.__setattr__(self, name, _locked(np.array(array)))
 
     @classmethod
-    def from_values(cls, values: ArrayLike, right: ArrayLike | None = None) -> Self:
-        """Trials from item values (n_trials, n_items): one ensemble, or a left and a right one."""
+    def from_values(
+        cls, values: ArrayLike, right: ArrayLike | None = None, *, probes: ArrayLike | None = None
+    ) -> Self:
+        """Trials from item values (n_trials, n_items): one ensemble, or a left and a right one.
+
+        A sequence's items are in order of time. `probes` has a value for each trial.
+        """
         try:
             sides = [np.asarray(side, dtype=float) for side in (values, right) if side is not None]
         except ValueError as error:
@@ -88,7 +94,8 @@ class Trials:
         first = np.argsort(np.isnan(stacked), axis=2, kind="stable")
         stacked = np.take_along_axis(stacked, first, axis=2)
         if right is None:
-            return cls(np.full(len(stacked), np.nan), stacked).numbered()
+            probes = None if probes is None else np.ravel(np.asarray(probes, float))
+            return cls(np.full(len(stacked), np.nan), stacked, probes=probes).numbered()
         counts, means = np.isfinite(stacked).sum(axis=2), np.nanmean(stacked, axis=2)
         sizes = means if np.nanmin(stacked) >= 0 and means.all() else np.nan * means
         level = np.log2(sizes[:, 0] / sizes[:, 1])
@@ -137,7 +144,11 @@ class Trials:
                 columns |= dict(zip(names, array.T, strict=True))
         if self.draws is not None or self.training.any():
             columns |= {"draw": self.draws, "training": self.training}
-        columns |= {"reference": self.references, "condition": self.conditions}
+        columns |= {
+            "probe": self.probes,
+            "reference": self.references,
+            "condition": self.conditions,
+        }
         known = {name: array for name, array in columns.items() if array is not None}
         return pd.DataFrame(known, index=range(len(self)))
 

@@ -21,9 +21,11 @@ def why_idle(key: str, design: Design, observers: Sequence[Observer], command: s
     if command == "stimuli":
         # A design of its own files is written too, which inherits what observers are set to.
         inherited = table in ("pooling", "texture", "parameters") and design.comparison
-        idle = table in ("testing", "parameters") or _among(key, [*LEARNED, "ensemble.bin_span"])
+        idle = table in ("testing", "parameters") or _among(
+            key, [*LEARNED, f"{design.task_table}.bin_span"]
+        )
         return "it doesn't change the stimuli" if idle and not inherited else None
-    if command == "compare" and key in ("ensemble.trials", "comparison.swap"):
+    if command == "compare" and key in (f"{design.task_table}.trials", "comparison.swap"):
         return "observers answer the trials in the files"
     if command == "power" and table == "testing":
         return "simulated people do the design's own trials"

@@ -94,7 +94,9 @@ def _distinct(trials: Trials, known: Known) -> tuple[np.ndarray, np.ndarray]:
     arrays = {
         Known.IMAGES: [trials.ids],
         Known.MEANS: [trials.counts, trials.means, trials.sds, trials.conditions],
-    }.get(known, [trials.values, trials.x, trials.y, trials.extra, trials.references])
+    }.get(
+        known, [trials.values, trials.x, trials.y, trials.extra, trials.references, trials.probes]
+    )
     rows = pd.DataFrame(np.hstack([a.reshape(len(a), -1) for a in arrays if a is not None]))
     index = pd.util.hash_pandas_object(rows, index=False).factorize()[0]
     return index, np.unique(index, return_index=True)[1]

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from ..design import Design
 from ..design.feature import Size
 from ..design.task_settings import OneEnsemble
-from ..tasks import AgainstBoundary, OwnImages, Task, TwoEnsembles, task_of
-from .formatting import listed
+from ..tasks import AgainstBoundary, AgainstProbe, OwnImages, Task, TwoEnsembles, task_of
+from .formatting import listed, with_interval
 
 
 class TaskText(ABC):
@@ -110,6 +110,29 @@ class BoundaryText(TaskText):
         yield "It learned from separate trials at the easiest means."
 
 
+class ProbeText(TaskText):
+    task: AgainstProbe
+
+    def level(self, answers: tuple[str, str]) -> str:
+        return self.difference("mean", "probe")
+
+    def meaning_of_pse(self, pse: float, low: float, high: float) -> str:
+        if self.task.quantity != "size":
+            return " A PSE below 0 means that the ensemble looks higher than its mean."
+        return (
+            f" So the ensemble looks like a probe {with_interval(2**-pse, 2**-high, 2**-low)} "
+            "times its mean."
+        )
+
+    def trials(self) -> Iterator[str]:
+        own = self.task.settings
+        yield from _ensembles(own, _numbers(own.means) + f", each ±{own.rove:g}" * bool(own.rove))
+        yield f"The probe was one item at the center, at levels of {_numbers(own.levels)}."
+
+    def readout(self) -> Iterator[str]:
+        yield "It learned the ensemble's mean and the probe's value apart, from separate trials."
+
+
 class OwnImagesText(TaskText):
     task: OwnImages
 
@@ -137,6 +160,7 @@ AGAINST_BOUNDARY = "It was given the display's minus those of a display at the b
 TEXTS: dict[type[Task], type[TaskText]] = {
     TwoEnsembles: TwoEnsemblesText,
     AgainstBoundary: BoundaryText,
+    AgainstProbe: ProbeText,
     OwnImages: OwnImagesText,
 }
 

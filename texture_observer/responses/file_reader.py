@@ -107,14 +107,14 @@ class FileReader:
         try:
             raw = read_table(path, mapping.header, mapping.sheet, spaces)
         except TableError as error:
-            start = Candidate(error.start, mapping, joined_to)
+            start = Candidate(error.start, mapping, joined_to, self.task)
             if error.start.names and not start.resembles_trials:
                 raise NoTrialsError(str(error), "not a table of trials") from error
             raise (error if start.resembles_trials else or_skip(error, path.name)) from None
         if columns_of(raw) and choice_column(raw, Mapping()):
             keys = {} if self.designs.columns else self.designs.keys
             mapping = self.given.over(Mapping(keys=keys))
-        return Candidate(raw, mapping, joined_to)
+        return Candidate(raw, mapping, joined_to, self.task)
 
     def _responses(
         self, part: Part, table: Table, columns: Columns, answer: str, mapping: Mapping
@@ -173,6 +173,8 @@ def _checked(task: Task, trials: Trials, table: Table) -> Trials:
         task.check_each(trials)
     except TrialError as error:
         raise InputError(f"{table.path}, {table.unit} {table.lines[error.row]}: {error}") from error
+    except InputError as error:
+        raise InputError(f"{table.path}: {error}") from error
     return (
         replace(trials, level=task.true_evidence(trials))
         if np.isnan(trials.level).any()
@@ -214,4 +216,6 @@ def _from_reference(trials: Trials, table: Table) -> Trials:
             f"{table.path}: absolute = true needs one ensemble and its reference. Name the column "
             "with --map reference=COLUMN, or give the value with --map constants.reference=30."
         )
-    return replace(trials, values=trials.values - trials.references[:, None, None], means=None)
+    probes = None if trials.probes is None else trials.probes - trials.references
+    values = trials.values - trials.references[:, None, None]
+    return replace(trials, values=values, probes=probes, means=None)

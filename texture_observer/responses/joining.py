@@ -14,7 +14,7 @@ from ..errors import InputError
 from ..files import Table, code, column_key, read_table
 from ..tasks import Columns, OwnImages, Task, columns_of, trial_ids
 
-DESCRIBES = re.compile(r"(left|right)?(n|mean|sd|items|image)|item\d+|reference")
+DESCRIBES = re.compile(r"(left|right)?(n|mean|sd|items|image)|item\d+|reference|probe")
 """The keys of the columns that say what a trial showed."""
 ROUNDING = 0.02
 """The share of a column's usual size by which a value may differ, as when saved with few digits."""
@@ -39,7 +39,7 @@ class Shown:
         if path is None:
             return None
         table = read_table(path)
-        if not (columns := columns_of(table)) or not len(table):
+        if not (columns := columns_of(table, task)) or not len(table):
             raise InputError(f"{path}: not a trials.csv. Give the one that 'stimuli' wrote.")
         trials = read_trials(table, columns, task.design if task else None)
         return cls(table, columns, replace(trials, ids=trial_ids(table)))

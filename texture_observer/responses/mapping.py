@@ -18,7 +18,7 @@ from ..tasks.attributes import NAMED
 OF_ITEMS = ("x", "y", *NAMED)
 STANDARD_COLUMNS = [
     *("participant", "choice", "response", "trial", "condition"),
-    *("items", "mean", "sd", "reference", *OF_ITEMS),
+    *("items", "mean", "sd", "probe", "reference", *OF_ITEMS),
     *(
         f"{side}_{part}"
         for side in ("left", "right", "first", "second")

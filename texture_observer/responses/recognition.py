@@ -8,7 +8,7 @@ import numpy as np
 
 from ..errors import InputError
 from ..files import Table, column_key
-from ..tasks import Columns, columns_of
+from ..tasks import Columns, Task, columns_of
 from .choices import choice_column, meanings
 from .mapping import Mapping
 
@@ -25,6 +25,7 @@ class Candidate:
     mapping: Mapping
     joined_to: Columns | None
     """The columns of the table that its trial ids refer to, if there is one."""
+    task: Task | None
 
     @cached_property
     def table(self) -> Table:
@@ -32,7 +33,7 @@ class Candidate:
 
     @cached_property
     def columns(self) -> Columns | None:
-        return self.joined_to or columns_of(self.table)
+        return self.joined_to or columns_of(self.table, self.task)
 
     @cached_property
     def described(self) -> list[str]:

@@ -5,12 +5,14 @@ from .boundary import AgainstBoundary
 from .columns import Columns, trial_ids
 from .own_images import OwnImages
 from .panels import Panel, View
+from .probe import AgainstProbe
 from .registry import COLUMNS, columns_of, make_trials, task_of, training_trials
 from .two_ensembles import TwoEnsembles
 
 __all__ = [
     "COLUMNS",
     "AgainstBoundary",
+    "AgainstProbe",
     "Columns",
     "OwnImages",
     "Panel",

@@ -25,6 +25,8 @@ class Task(ABC):
 
     repeatable = True
     """Whether fresh displays can be made."""
+    estimates = False
+    """Whether an image observer must estimate values, having no two like displays to compare."""
     options: tuple[str, ...] = ()
     """The options of a command that only some tasks' analyses have a use for."""
 
@@ -175,6 +177,10 @@ class Task(ABC):
     @abstractmethod
     def views(self, trials: Trials) -> list[list[View]]:
         """For each trial, what is judged, and then what it is judged against, if anything."""
+
+    def labels(self, trials: Trials) -> np.ndarray:
+        """What an image observer is told in training: the level, or else each view's value."""
+        return trials.level[:, None]
 
     def screens(self, views: list[View]) -> dict[str, list[Panel]]:
         """The images that show people one trial, in order: each one's column, and its panels."""

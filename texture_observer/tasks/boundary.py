@@ -56,6 +56,11 @@ class AgainstBoundary(OneEnsembleTask):
 
     def check(self, trials: Trials) -> None:
         """An observer's prior is the design's distribution, so people's items must be from it."""
+        if trials.probes is not None and np.ptp(trials.probes):
+            raise InputError(
+                "the trials have a probe that varies, and the design a fixed boundary. Use a "
+                "design with [probe], or rename the column if it is something else."
+            )
         offsets, cells = self._from_boundary(trials), self.settings.cells
         hint = FROM_REFERENCE if self.settings.period else ""
         if trials.references is not None and self.settings.period:

@@ -29,7 +29,7 @@ class OneEnsembleColumns(Columns):
         return np.asarray((filled[1:] > filled[:-1]).any(axis=0))
 
     def read(self, table: Table, design: Design | None = None) -> Trials:
-        names = self.found_in(table)
+        names = OneEnsembleColumns.found_in(self, table)
         values = read_lists(table, names) if names == ["items"] else _values(table, names)
         given = {name: table.numbers(name) for name in ("mean", "sd", "reference") if name in table}
         return Trials(
@@ -37,9 +37,15 @@ class OneEnsembleColumns(Columns):
             values,
             means=given["mean"][:, None] if "mean" in given else None,
             sds=given["sd"][:, None] if "sd" in given else None,
+            probes=self.probes(table),
             references=given.get("reference"),
             **read_attributes(table, [""], values, design),
         )
+
+    def probes(self, table: Table) -> np.ndarray | None:
+        """Where none is expected, a column of this name counts only if it is all numbers."""
+        probes = table.any_numbers("probe") if "probe" in table else np.array([np.nan])
+        return probes if np.isfinite(probes).all() else None
 
     def conditions(self, trials: Trials) -> pd.DataFrame:
         return trials.table

@@ -1,19 +1,21 @@
 """The task that a design states, and the columns that a table has."""
 
 from ..design import Design, Trials
-from ..design.task_settings import Comparison, Ensemble, ImageTable
+from ..design.task_settings import Comparison, Ensemble, ImageTable, Probe
 from ..files import Table
 from .base import Task
 from .boundary import AgainstBoundary
 from .columns import Columns
 from .one_ensemble_columns import ONE_ENSEMBLE
 from .own_images import OwnImages
+from .probe import AgainstProbe
 from .two_ensemble_columns import TWO_ENSEMBLES
 from .two_ensembles import TwoEnsembles
 
 TASKS: dict[type, type[Task]] = {
     Comparison: TwoEnsembles,
     Ensemble: AgainstBoundary,
+    Probe: AgainstProbe,
     ImageTable: OwnImages,
 }
 COLUMNS: list[Columns] = [*TWO_ENSEMBLES.values(), ONE_ENSEMBLE]
@@ -23,9 +25,13 @@ def task_of(design: Design) -> Task:
     return TASKS[type(design.task_settings)](design)
 
 
-def columns_of(table: Table) -> Columns | None:
-    """The standard columns that say what a table's trials showed, if it has any."""
-    return next((columns for columns in COLUMNS if columns.found_in(table)), None)
+def columns_of(table: Table, task: Task | None = None) -> Columns | None:
+    """The standard columns that say what a table's trials showed, if it has any.
+
+    The tasks with one ensemble share their columns, so only a design tells them apart.
+    """
+    expected = [task.columns] if task and task.ensembles == 1 else []
+    return next((columns for columns in [*expected, *COLUMNS] if columns.found_in(table)), None)
 
 
 def make_trials(design: Design) -> Trials:

@@ -2,7 +2,17 @@
 
 from .base import TaskSettings
 from .comparison import Comparison
+from .estimation import Estimation, Probe
 from .images import ImageTable
 from .one_ensemble import Cell, Ensemble, OneEnsemble
 
-__all__ = ["Cell", "Comparison", "Ensemble", "ImageTable", "OneEnsemble", "TaskSettings"]
+__all__ = [
+    "Cell",
+    "Comparison",
+    "Ensemble",
+    "Estimation",
+    "ImageTable",
+    "OneEnsemble",
+    "Probe",
+    "TaskSettings",
+]
