@@ -9,7 +9,7 @@ from sklearn.svm import SVC
 import texture_observer as tob
 from texture_observer.fitting import record
 from texture_observer.observers import make_observers, prepare
-from texture_observer.observers.readout import train_svm
+from texture_observer.observers.linear import train_svm
 from texture_observer.statistics import Engine
 from texture_observer.tasks import task_of
 
@@ -148,5 +148,5 @@ def test_a_readout_converges_on_large_features_that_are_not_separable():
     answers = np.sign(x[:, 0] + rng.normal(0, 0.7, 200))
     readout, softened = train_svm(1e7 * x, answers, z_scored=False, differences=True)
     exact = SVC(C=100, kernel="linear").fit(np.r_[x, -x], np.r_[answers, -answers]).coef_[0]
-    cosine = readout.weights @ exact / np.linalg.norm(readout.weights) / np.linalg.norm(exact)
+    cosine = readout.weights[0] @ exact / np.linalg.norm(readout.weights) / np.linalg.norm(exact)
     assert softened and cosine > 0.999

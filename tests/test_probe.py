@@ -81,3 +81,15 @@ def test_a_trial_without_its_probe_is_counted(tmp_path):
     assert responses.left_out[["reason", "rows"]].to_numpy().tolist() == [
         ["stimulus values missing", 3]
     ]
+
+
+@pytest.mark.parametrize(
+    ("feature", "sequence"), [("size", False), ("size", True), ("orientation", False)]
+)
+def test_an_image_observer_estimates_the_mean_and_the_probe(feature, sequence):
+    design = design_of("probe", feature, sequence=sequence)
+    trials = tob.make_trials(design)
+    decision = tob.TextureObserver(design).respond(trials).decision_value
+    slope, intercept = np.polyfit(trials.level, decision, 1)
+    assert np.corrcoef(trials.level, decision)[0, 1] > 0.9
+    assert slope == pytest.approx(1, abs=0.15) and abs(intercept) < 0.1 * trials.level.std()

@@ -33,14 +33,16 @@ DIGEST = 20
 
 @dataclass(frozen=True)
 class Features:
-    values: np.ndarray
-    """(trials, regions, entries): one panel's statistics minus the other's. NaN if undefined."""
+    statistics: np.ndarray
+    """(views, regions, entries), for each distinct ensemble or probe. NaN if undefined."""
+    index: np.ndarray
+    """(trials, views): the rows of what is judged, and of what it is judged against."""
     families: np.ndarray
     """The family of each entry."""
     round_off: np.ndarray
     """(regions, entries): the size below which a value is only numerical noise."""
-    is_difference: bool
-    level: np.ndarray
+    labels: np.ndarray
+    """As `Task.labels` gives. They are for training alone."""
     identities: list[frozenset[bytes]]
     """Equal for trials that show the same pixels, on whichever sides."""
 
@@ -120,18 +122,14 @@ class Extractor:
             frames = [[panels[panel] for panel in view] for view in views]
             statistics = np.array([statistics[own].mean(axis=0) for own in frames])
             digests = [b"".join(digests[i] for i in own) for own in frames]
-        values = statistics[index[:, 0]]
-        if index.shape[1] == 2:
-            for row, other in zip(values, index[:, 1], strict=True):
-                row -= statistics[other]
         shapes = engine.shapes
         families = np.repeat(list(shapes), [math.prod(shape) for shape in shapes.values()])
         groups = np.concatenate([1000 * i + entry_groups(s) for i, s in enumerate(shapes.values())])
         largest = np.zeros(groups.max() + 1)
         np.fmax.at(largest, groups, np.maximum(statistics.max((0, 1)), -statistics.min((0, 1))))
-        round_off = np.broadcast_to(ROUND_OFF * largest[groups], values.shape[1:])
+        round_off = np.broadcast_to(ROUND_OFF * largest[groups], statistics.shape[1:])
         identities = [frozenset(digests[i] for i in row) for row in index[:, : task.ensembles]]
-        return Features(values, families, round_off, index.shape[1] == 2, trials.level, identities)
+        return Features(statistics, index, families, round_off, task.labels(trials), identities)
 
     def _measure(
         self, panels: Pixels, wanted: list[Panel], engine: Engine

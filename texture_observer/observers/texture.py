@@ -1,4 +1,4 @@
-"""Cain & Cain's observer: a linear SVM on differences of texture statistics."""
+"""Cain & Cain's observer: a linear readout of texture statistics."""
 
 from typing import Self
 
@@ -10,7 +10,8 @@ from ..errors import InputError, unknown
 from ..features import Extractor, Features
 from ..statistics import FAMILIES, SUBSETS
 from .base import Answers, Observer, Training
-from .readout import Readout, train_svm
+from .linear import Linear
+from .readouts import CannotLearnError, readout_for
 
 RESAMPLES = 24
 
@@ -33,8 +34,9 @@ class TextureObserver(Observer):
             self.name = f"texture-{subset}"
         super().__init__(design)
         self.share(Extractor(design))
+        self.readout = readout_for(self.task)
         self._given_training: Trials | None = None
-        self._readouts: list[Readout] = []
+        self._maps: list[Linear] = []
         """Its own, and then those that chance in training might have given it instead."""
 
     def check_applies(self) -> None:
@@ -61,6 +63,7 @@ class TextureObserver(Observer):
         idle = {
             "texture.orientations": read <= {*SUBSETS["cov"], "varianceHPR"},
             "texture.neighborhood": not read & {"autoCorrReal", "autoCorrMag"},
+            "texture.features": self.task.estimates,  # which always z-scores
             "texture.scales": read == {"pixelStats"},
             "texture.without": self.design.texture.without
             not in ("none", *SUBSETS.get(self.subset, ())),
@@ -77,7 +80,7 @@ class TextureObserver(Observer):
         return other
 
     def prepare(self) -> None:
-        if not self._readouts:
+        if not self._maps:
             self.fit(self._given_training)
 
     def fit(self, training: Trials | None = None) -> Self:
@@ -88,22 +91,22 @@ class TextureObserver(Observer):
         else:
             sets = [self.extractor.features(training, self.subset)]
         self._learned = {trial for features in sets for trial in features.identities}
-        learned = [self._learn(features, np.arange(len(features.level))) for features in sets]
-        readout = Readout.mean([own for own, _ in learned])
+        learned = [self._learn(features, np.arange(len(features.labels))) for features in sets]
+        readout = Linear.mean([own for own, _ in learned])
         if len(sets) > 1:  # the mean of n strays less than each of them, by the root of n − 1
             others = [readout.toward(own, (len(sets) - 1) ** -0.5) for own, _ in learned]
         else:
-            others = [self._learn(sets[0], rows)[0] for rows in self._resamples(sets[0].level)]
-        self._readouts = [readout, *others]
+            others = [self._learn(sets[0], rows)[0] for rows in self._resamples(sets[0])]
+        self._maps = [readout, *others]
         softened = sum(softened for _, softened in learned)
-        self.training = Training(len(sets), len(sets[0].level), softened)
+        self.training = Training(len(sets), len(sets[0].labels), softened)
         return self
 
     @property
     def weights(self) -> np.ndarray:
         """The readout's, as (regions, statistics)."""
         self.prepare()
-        return self._readouts[0].weights
+        return self._maps[0].weights[0, 0]
 
     @property
     def block_size(self) -> int:
@@ -112,11 +115,11 @@ class TextureObserver(Observer):
     def respond(self, trials: Trials) -> Answers:
         """Answer, after training on the design's training trials if `fit` wasn't called."""
         self.prepare()
-        return Answers.by_sign(self._decisions(trials, self._readouts[:1])[:, 0])
+        return Answers.by_sign(self._decisions(trials, self._maps[:1])[:, 0])
 
     def alternatives(self, trials: Trials) -> np.ndarray:
         self.prepare()
-        return self._decisions(trials, self._readouts[1:])
+        return self._decisions(trials, self._maps[1:])
 
     def repeats(self, trials: Trials) -> np.ndarray:
         self.prepare()
@@ -126,32 +129,27 @@ class TextureObserver(Observer):
         )
         return np.array([1 if own in self._learned else 0.5 * bool(own & seen) for own in shown])
 
-    def _decisions(self, trials: Trials, readouts: list[Readout]) -> np.ndarray:
-        """(trials, readouts). Each trial is summed apart, so that its neighbors can't affect it."""
-        weights, intercepts = map(np.array, zip(*readouts, strict=True))
-        used = (weights != 0).any(axis=0)
-        weights, values = weights[:, used], self.extractor.features(trials, self.subset).values
-        values = values[..., : used.shape[1]]  # another observer may since have asked for more
-        return np.array([(row[used] * weights).sum(axis=1) for row in values]) + intercepts
+    def _decisions(self, trials: Trials, maps: list[Linear]) -> np.ndarray:
+        """(trials, maps). Each trial is summed apart, so that its neighbors can't affect it."""
+        weights, intercepts = Linear.stack(maps)  # (maps, inputs, outputs, …)
+        used = weights.any(axis=(0, 1, 2))
+        inputs = self.readout.inputs(self.extractor.features(trials, self.subset))
+        inputs = inputs[..., : used.shape[1]]  # another observer may since have asked for more
+        weights = weights[..., used]
+        outputs = np.array([(weights * row[:, None, used]).sum(axis=3) for row in inputs])
+        return self.readout.evidence((outputs + intercepts).swapaxes(1, 2), trials)
 
-    def _learn(self, features: Features, rows: np.ndarray) -> tuple[Readout, bool]:
-        x, answers = features.values[rows].astype(float), np.sign(features.level[rows])
-        if not answers.all() or not (features.is_difference or np.ptp(answers)):
-            raise self.refuse("its training trials need levels on both sides of 0, and none at 0")
-        spread = np.sqrt(np.mean(x**2, axis=0)) if features.is_difference else x.std(axis=0)
-        used = spread > features.round_off  # z-scoring would turn the rest into signal
-        if self.subset != "plenoptic":
-            used &= np.isin(features.families, self.families)
-        if not used.any():
-            raise self.refuse("its statistics are the same in all the training displays")
-        z_scored = self.design.texture.features == "z-scored"
-        readout, softened = train_svm(x[:, used], answers, z_scored, features.is_difference)
-        weights = np.zeros(used.shape)
-        weights[used] = readout.weights
-        return Readout(weights, readout.intercept), softened
+    def _learn(self, features: Features, rows: np.ndarray) -> tuple[Linear, bool]:
+        readable = np.isin(features.families, self.families) | (self.subset == "plenoptic")
+        try:
+            return self.readout.learn(features, rows, readable)
+        except CannotLearnError as error:
+            raise self.refuse(str(error)) from None
 
-    def _resamples(self, level: np.ndarray) -> list[np.ndarray]:
-        """Bootstrap samples of one training set, each with as many trials of either answer."""
-        rng = np.random.default_rng([self.design.seed, RESAMPLING])
-        sides = [np.flatnonzero(level > 0), np.flatnonzero(level < 0)]
-        return [np.concatenate([rng.choice(s, len(s)) for s in sides]) for _ in range(RESAMPLES)]
+    def _resamples(self, features: Features) -> list[np.ndarray]:
+        """Bootstrap samples of one training set."""
+        rng, strata = (
+            np.random.default_rng([self.design.seed, RESAMPLING]),
+            self.readout.strata(features),
+        )
+        return [np.concatenate([rng.choice(s, len(s)) for s in strata]) for _ in range(RESAMPLES)]

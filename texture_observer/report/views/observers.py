@@ -6,6 +6,7 @@ from ...design import Design
 from ...experiments.displays import Examples
 from ...experiments.observing import Models
 from ...images.pooling import DEFAULT_SIZES
+from ...tasks import task_of
 from ..figures.shifts import displays_figure
 from ..page import Page
 from ..task_text import text_of
@@ -88,5 +89,10 @@ def _texture(design: Design) -> Iterator[str]:
     )
     if (texture.only, texture.without) != ("all", "none"):
         yield f"Families read: {texture.only}; left out: {texture.without}."
-    yield f"A linear SVM (C = 1) read the {texture.features} statistics."
+    if design.task_settings.in_sequence:
+        yield "A sequence's statistics were the mean of its frames'."
+    if task_of(design).estimates:
+        yield "A ridge regression read the z-scored statistics, with its penalty by leave-one-out."
+    else:
+        yield f"A linear SVM (C = 1) read the {texture.features} statistics."
     yield from text_of(design).readout()

@@ -1,4 +1,4 @@
-"""Linear readouts: learning to tell the right answer from features."""
+"""Linear maps from features, and the two ways in which they are learned."""
 
 import warnings
 from collections.abc import Sequence
@@ -9,28 +9,48 @@ import numpy as np
 MAX_ITERATIONS = 200_000
 SOFTER_PENALTIES = (1e6, 1e4, 1e2, 1)
 """In units of the features' mean square: what is tried in turn where C = 1 doesn't converge."""
+RIDGE_PENALTIES = np.logspace(-2, 6, 17)
 
 
-class Readout(NamedTuple):
-    """The decision value is features · weights + intercept."""
+class Linear(NamedTuple):
+    """An output is features · weights + intercept. The weights' last axes are the features'."""
 
     weights: np.ndarray
-    intercept: float
+    intercepts: np.ndarray
 
     @classmethod
-    def mean(cls, readouts: Sequence[Self]) -> Self:
-        weights, intercepts = zip(*readouts, strict=True)
-        return cls(np.mean(weights, axis=0), float(np.mean(intercepts)))
+    def stack(cls, maps: Sequence[Self]) -> Self:
+        """Several maps as one, on a new first axis."""
+        return cls(*map(np.array, zip(*maps, strict=True)))
+
+    @classmethod
+    def mean(cls, maps: Sequence[Self]) -> Self:
+        return cls(*(part.mean(axis=0) for part in cls.stack(maps)))
 
     def toward(self, other: Self, share: float) -> Self:
-        """The readout that lies this share of the way to another."""
-        weights = self.weights + share * (other.weights - self.weights)
-        return type(self)(weights, self.intercept + share * (other.intercept - self.intercept))
+        """The map that lies this share of the way to another."""
+        return type(self)(*(a + share * (b - a) for a, b in zip(self, other, strict=True)))
+
+    def among(self, used: np.ndarray) -> Self:
+        """From a map of the features that are marked, one of them all."""
+        weights = np.zeros((len(self.weights), *used.shape))
+        weights[:, used] = self.weights
+        return type(self)(weights, self.intercepts)
+
+
+def train_ridge(features: np.ndarray, targets: np.ndarray) -> Linear:
+    """On z-scored features, with the penalty that best predicts each trial from the others."""
+    from sklearn.linear_model import RidgeCV
+
+    center, spread = features.mean(axis=0), features.std(axis=0)
+    ridge = RidgeCV(RIDGE_PENALTIES).fit((features - center) / spread, targets)
+    weights = np.atleast_2d(ridge.coef_) / spread
+    return Linear(weights, ridge.intercept_ - weights @ center)
 
 
 def train_svm(
     features: np.ndarray, answers: np.ndarray, z_scored: bool, differences: bool
-) -> tuple[Readout, bool]:
+) -> tuple[Linear, bool]:
     """A linear SVM for answers of ±1, and whether its penalty had to be lowered to converge.
 
     Its decision values on these trials have an RMS of 1, so that readouts can be averaged.
@@ -58,4 +78,4 @@ def train_svm(
     weights, intercept = svm.coef_[0], 0 if differences else svm.intercept_[0]
     rms = np.sqrt(np.mean((x @ weights + intercept) ** 2)) or 1
     weights = weights / (scale * rms)
-    return Readout(weights, intercept / rms - center @ weights), penalty < 1
+    return Linear(weights[None], np.array([intercept / rms - center @ weights])), penalty < 1
