@@ -51,6 +51,7 @@ def task_table(task, feature):
 def design_of(task, feature, **changes):
     """`changes` are to the task's table."""
     tables = {"format": 1, "name": f"{feature}-{task}", task: task_table(task, feature) | changes}
+    tables["parameters"] = {"count_weight": 0.05}  # more, and every set would look above a probe
     if feature in ITEMS:
         tables |= {
             "display": {"width": 128, "height": 128, "background": 0.5, "gamma": "sRGB"},

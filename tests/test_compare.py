@@ -149,9 +149,9 @@ def test_trials_that_a_weighting_profile_cannot_use_are_counted(orientation_peop
 
 def test_a_fit_that_does_not_converge_is_reported(orientation_people, tmp_path):
     class Jagged(tob.CompressiveObserver):
-        def estimate(self, offsets):
+        def estimate(self, trials):
             rng = np.random.default_rng(hash(self.parameters["gain"]) % 2**32)
-            return super().estimate(offsets) + rng.normal(0, 0.3, len(offsets))
+            return super().estimate(trials) + rng.normal(0, 0.3, len(trials))
 
     path = save(orientation_people[::10], tmp_path / "a.csv")
     result = tob.compare("li2017", path, [Jagged, "compressive"], jobs=1)

@@ -1,8 +1,10 @@
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
 import pytest
 from conftest import SMALL
+from designs import design_of
 from scipy.special import expit
 from sklearn.svm import SVC
 
@@ -20,6 +22,7 @@ def check_contract(given):
     designs = [
         tob.load_design("cain2018", SMALL | {"scales": 2}),
         tob.load_design("li2017", quick | {"trials": 48, "examples": 16}),
+        design_of("probe", "size", sequence=True).replace({"sets": 1, "examples": 24}),
     ]
     applied = 0
     for design in designs:
@@ -42,7 +45,9 @@ def check_contract(given):
         if (observer.name, design.name) != ("texture-lum", "li2017"):  # it can't see orientation
             assert np.corrcoef(trials.level, probability)[0, 1] > 0.6, "it can't do the task"
         if design.two_sided:
-            np.testing.assert_allclose(observer.predict(trials.mirrored()), 1 - probability)
+            x = trials.x if observer.sees_pixels else design.display.width - trials.x
+            mirrored = replace(trials, x=x).mirrored()
+            np.testing.assert_allclose(observer.predict(mirrored), 1 - probability, atol=1e-9)
     assert applied
 
 

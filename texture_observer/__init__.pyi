@@ -8,12 +8,18 @@ from .fitting import fit_observer
 from .images import Renderer
 from .observers import (
     OBSERVERS,
+    AmplificationObserver,
     Answers,
     CompressiveObserver,
+    CountBiasObserver,
     EfficientObserver,
+    EquivalentNoiseObserver,
+    FovealObserver,
     LargestItemsObserver,
+    LeakyObserver,
     Observer,
     Parameter,
+    PopulationObserver,
     RobustLossObserver,
     Simpler,
     StandardBayesObserver,
@@ -22,6 +28,7 @@ from .observers import (
     TextureObserver,
     TotalAreaObserver,
     TrueMeanObserver,
+    WeightingObserver,
 )
 from .parallel import use_scheduler
 from .progress import show_progress
@@ -33,15 +40,21 @@ from .tasks import make_trials, training_trials
 
 __all__ = [
     "OBSERVERS",
+    "AmplificationObserver",
     "Answers",
     "CompressiveObserver",
+    "CountBiasObserver",
     "Design",
     "EfficientObserver",
+    "EquivalentNoiseObserver",
+    "FovealObserver",
     "InputError",
     "LargestItemsObserver",
+    "LeakyObserver",
     "NotApplicableError",
     "Observer",
     "Parameter",
+    "PopulationObserver",
     "Renderer",
     "Result",
     "RobustLossObserver",
@@ -54,6 +67,7 @@ __all__ = [
     "TotalAreaObserver",
     "Trials",
     "TrueMeanObserver",
+    "WeightingObserver",
     "compare",
     "fit_observer",
     "fit_psychometric",

@@ -62,9 +62,13 @@ class Feature(ABC):
         """Of the last axis, which is padded with NaN, wherever in the range the values lie."""
         return weighted_mean(values, weights)
 
-    def averageable(self, values: np.ndarray) -> np.ndarray:
-        """Ensembles on the last axis, written so that each can be averaged as plain numbers."""
-        return values
+    def origins(self, values: np.ndarray) -> np.ndarray:
+        """For each ensemble on the last axis, a point that has its items within half the range."""
+        return np.full(values.shape[:-1], self.center)
+
+    def wrapped(self, differences: np.ndarray) -> np.ndarray:
+        """The shortest differences that are the same as these."""
+        return differences
 
     def encode(self, values: np.ndarray) -> np.ndarray:
         """Coordinates, on a new last axis, that a linear regression can estimate."""
@@ -126,8 +130,7 @@ class Circular(Feature):
     """`high` is `low` again, and differences go the shorter way round."""
 
     def difference(self, a: Values, b: Values) -> np.ndarray:
-        apart = np.subtract(a, b)
-        return apart - self.span * np.round(apart / self.span)
+        return self.wrapped(np.subtract(a, b))
 
     @property
     def period(self) -> float:
@@ -144,9 +147,11 @@ class Circular(Feature):
         coordinates = np.moveaxis(self.encode(values), -1, 0)
         return self.decode(np.moveaxis(weighted_mean(coordinates, weights), 0, -1))
 
-    def averageable(self, values: np.ndarray) -> np.ndarray:
-        """The circle is cut opposite each ensemble's mean."""
-        return self.near(values, self.mean(values)[..., None])
+    def origins(self, values: np.ndarray) -> np.ndarray:
+        return self.mean(values)
+
+    def wrapped(self, differences: np.ndarray) -> np.ndarray:
+        return differences - self.span * np.rint(differences / self.span)
 
     def encode(self, values: np.ndarray) -> np.ndarray:
         angles = (2 * np.pi / self.span) * values

@@ -8,18 +8,18 @@ import numpy as np
 
 from ..analysis import GROUP, Analysis, Condition, Section, Shifts
 from ..analysis.profiles import check_link
-from ..design import Design, load_design
-from ..errors import InputError
+from ..design import Design, Trials, load_design
+from ..errors import InputError, NotApplicableError
 from ..fitting import Recording
 from ..fitting.evidence import display_rows
-from ..observers import Observers
+from ..observers import Observer, Observers, make_observers, prepare
 from ..responses import Mapping, Responses
 from ..tasks import Task, task_of
 from .conditions import compare_conditions
 from .contest import Contest
 from .displays import example_displays
 from .fits import Fits, corrected_over_conditions
-from .observing import REPEATS_TRAINING, Models, observer_settings, own_outcomes, trained_observers
+from .observing import REPEATS_TRAINING, Models, observer_settings, own_outcomes
 from .papers import PAPERS
 from .people import Files, Sample, analyze_each, check_options, group_outcomes, read, stack_sources
 from .result import Result
@@ -69,7 +69,9 @@ def compare(
     sample = Sample.of(replace(given, trials=trials))
     everyone = sample.responses
     analyses = task.analyses(everyone.trials, link)
-    models = trained_observers(design, observers, device, jobs)
+    models = make_observers(design, observers)
+    _check_seen(models, everyone.trials)
+    prepare(models, device, jobs)
     seen = StimuliSeen.of(task, models, everyone.trials)
     learned = everyone.trials.training | seen.repeats_training()
 
@@ -119,6 +121,15 @@ def _check_against_design(task: Task, responses: Responses) -> None:
             task.check(responses.trials[rows])
         except InputError as error:
             raise InputError(f"{whose}: {error}") from error
+
+
+def _check_seen(observers: list[Observer], trials: Trials) -> None:
+    for observer in observers:
+        try:
+            observer.check_seen(trials)
+        except NotApplicableError as error:
+            fix = "Add them to the files, or choose the other observers with --observer."
+            raise NotApplicableError(f"{error} {fix}") from error
 
 
 def analyze_contest(

@@ -3,8 +3,10 @@
 from .answering import in_blocks, prepare
 from .base import Answers, Observer, Training
 from .efficient import EfficientObserver, StandardBayesObserver
+from .equivalent_noise import EquivalentNoiseObserver
 from .fingerprint import fingerprint
 from .item_rules import (
+    CountBiasObserver,
     LargestItemsObserver,
     SubsampleObserver,
     SummaryObserver,
@@ -12,6 +14,7 @@ from .item_rules import (
     TrueMeanObserver,
 )
 from .parameter import Parameter, Simpler
+from .population import PopulationObserver
 from .registry import (
     OBSERVERS,
     Observers,
@@ -23,16 +26,23 @@ from .registry import (
 )
 from .robust import CompressiveObserver, RobustLossObserver
 from .texture import TextureObserver
+from .weighting import AmplificationObserver, FovealObserver, LeakyObserver, WeightingObserver
 
 __all__ = [
     "OBSERVERS",
+    "AmplificationObserver",
     "Answers",
     "CompressiveObserver",
+    "CountBiasObserver",
     "EfficientObserver",
+    "EquivalentNoiseObserver",
+    "FovealObserver",
     "LargestItemsObserver",
+    "LeakyObserver",
     "Observer",
     "Observers",
     "Parameter",
+    "PopulationObserver",
     "RobustLossObserver",
     "Simpler",
     "StandardBayesObserver",
@@ -42,6 +52,7 @@ __all__ = [
     "TotalAreaObserver",
     "Training",
     "TrueMeanObserver",
+    "WeightingObserver",
     "check_parameters",
     "chosen_observers",
     "fingerprint",

@@ -84,6 +84,9 @@ class Observer(ABC):
     def check_applies(self) -> None:  # noqa: B027
         """Call `refuse` if the design's task is not one that this observer can do."""
 
+    def check_seen(self, trials: Trials) -> None:  # noqa: B027
+        """Call `refuse` if people's trials lack what no matching display can stand for."""
+
     @abstractmethod
     def respond(self, trials: Trials) -> Answers: ...
 
@@ -184,6 +187,38 @@ class Observer(ABC):
             raise InputError(f"{self.name}: {unknown('parameter', name, free)}")
         checked = {name: free[name].check(name, value) for name, value in parameters.items()}
         self.parameters = {**self.parameters, **checked}
+
+
+class MeanObserver(Observer):
+    """An observer of the items' values, whose summary stands for their mean."""
+
+    sees_only_values = True
+
+    def check_applies(self) -> None:
+        if self.task.judged == "sd":
+            raise self.refuse("the two means are equal, and the task is to judge the SD")
+        if self.task.judged is None:
+            raise self.refuse("the design doesn't state the boundary of the item values")
+
+    def require_range(self) -> None:
+        if np.isinf(self.task.feature.span):
+            raise self.refuse("it needs the range of the sizes: bounds that start above 0")
+
+
+class NoisyObserver(MeanObserver):
+    """One whose estimate has a distribution of its own. It works on the feature's scale."""
+
+    def has_noise(self, answers: Answers) -> bool:
+        return True
+
+    def on_scale(self, trials: Trials) -> tuple[np.ndarray, np.ndarray]:
+        """Each ensemble's mean, which for sizes is the geometric one, and its items ⊖ that."""
+        values, feature = self.item_values(trials), self.task.feature
+        origins = self.task.origins(values)
+        means = feature.moved(
+            origins, self.task.mean(feature.difference(values, origins[..., None]))
+        )
+        return means, feature.difference(values, means[..., None])
 
 
 class StandardObserver(Observer):

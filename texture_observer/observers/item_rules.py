@@ -6,10 +6,11 @@ from functools import lru_cache
 import numpy as np
 
 from ..design import Trials
-from .base import Answers, Observer
-from .parameter import Parameter
+from .base import Answers, MeanObserver, Observer
+from .parameter import Parameter, Simpler
 
 SUBSETS = 2048
+ITEMS_USED = Parameter(4, 1, 64, "count")
 
 
 class SummaryObserver(Observer):
@@ -25,16 +26,10 @@ class SummaryObserver(Observer):
         return Answers.by_sign(self.task.evidence(self.summary(self.item_values(trials)), trials))
 
 
-class TrueMeanObserver(SummaryObserver):
+class TrueMeanObserver(SummaryObserver, MeanObserver):
     """Knows the mean exactly."""
 
     name = "true-mean"
-
-    def check_applies(self) -> None:
-        if self.task.judged == "sd":
-            raise self.refuse("the two means are equal, and the task is to judge the SD")
-        if self.task.judged is None:
-            raise self.refuse("the design doesn't state the boundary of the item values")
 
     def summary(self, values: np.ndarray) -> np.ndarray:
         return self.task.mean(values)
@@ -44,6 +39,7 @@ class SizeObserver(SummaryObserver):
     def check_applies(self) -> None:
         if self.task.quantity != "size":
             raise self.refuse("it judges the sizes of items")
+        super().check_applies()
 
 
 class TotalAreaObserver(SizeObserver):
@@ -60,6 +56,23 @@ class TotalAreaObserver(SizeObserver):
         return np.nansum(sizes**2, axis=-1)
 
 
+class CountBiasObserver(SizeObserver, MeanObserver):
+    """The mean times n^count_weight. It is no theory, but what a theory of the shift must beat."""
+
+    name = "count-bias"
+    parameter_names = ("count_weight",)
+    simpler = Simpler("true-mean", "count_weight", 0)
+
+    @property
+    def free_parameters(self) -> dict[str, Parameter]:
+        return {"count_weight": Parameter(0.5, -3, 3, "linear")}
+
+    def summary(self, sizes: np.ndarray) -> np.ndarray:
+        return self.task.mean(sizes) * np.isfinite(sizes).sum(axis=-1) ** float(
+            self.parameters["count_weight"]
+        )
+
+
 class LargestItemsObserver(SizeObserver):
     """Averages the k largest items, or all if there are fewer."""
 
@@ -68,16 +81,26 @@ class LargestItemsObserver(SizeObserver):
 
     @property
     def free_parameters(self) -> dict[str, Parameter]:
-        return {"k": Parameter(4, 1, 64, "count")}
+        return {"k": ITEMS_USED}
 
     def summary(self, sizes: np.ndarray) -> np.ndarray:
         return -np.nanmean(np.sort(-sizes, axis=-1)[..., : int(self.parameters["k"])], axis=-1)
 
 
-class SubsampleObserver(LargestItemsObserver):
+class SubsampleObserver(Observer):
     """Averages k items picked at random, or all if there are fewer."""
 
     name = "subsample"
+    parameter_names = ("k",)
+    sees_only_values = True
+
+    def check_applies(self) -> None:
+        if self.task.judged is None:
+            raise self.refuse("the design doesn't state the boundary of the item values")
+
+    @property
+    def free_parameters(self) -> dict[str, Parameter]:
+        return {"k": ITEMS_USED}
 
     def has_noise(self, answers: Answers) -> bool:
         """With all the items it has none, so it gets decision noise as `true-mean` does."""

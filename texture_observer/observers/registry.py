@@ -6,11 +6,21 @@ from functools import partial
 
 from ..design import Design
 from ..errors import InputError, NotApplicableError, unknown
+from ..tasks import AgainstBoundary, OwnImages, Task, TwoEnsembles, task_of
 from .base import Observer
 from .efficient import EfficientObserver, StandardBayesObserver
-from .item_rules import LargestItemsObserver, SubsampleObserver, TotalAreaObserver, TrueMeanObserver
+from .equivalent_noise import EquivalentNoiseObserver
+from .item_rules import (
+    CountBiasObserver,
+    LargestItemsObserver,
+    SubsampleObserver,
+    TotalAreaObserver,
+    TrueMeanObserver,
+)
+from .population import PopulationObserver
 from .robust import CompressiveObserver, RobustLossObserver
 from .texture import TextureObserver
+from .weighting import AmplificationObserver, FovealObserver, LeakyObserver
 
 ObserverLike = str | Observer | Callable[[Design], Observer]
 """A name, an observer, or a class or function that makes one from a design."""
@@ -29,22 +39,42 @@ OBSERVERS: dict[str, Callable[[Design], Observer]] = {
     "standard-bayes": StandardBayesObserver,
     "compressive": CompressiveObserver,
     "robust-loss": RobustLossObserver,
+    "count-bias": CountBiasObserver,
+    "amplification": AmplificationObserver,
+    "leaky": LeakyObserver,
+    "foveal": FovealObserver,
+    "equivalent-noise": EquivalentNoiseObserver,
+    "population": PopulationObserver,
 }
 NI_AND_STOCKERS = ["efficient", "standard-bayes", "compressive", "robust-loss"]
 CAIN_AND_CAINS = ["texture-full", "texture-cov", "texture-lum"]
+PAPERS: dict[type[Task], list[str]] = {
+    AgainstBoundary: NI_AND_STOCKERS,
+    TwoEnsembles: CAIN_AND_CAINS,
+    OwnImages: CAIN_AND_CAINS,
+}
+RIVALS = ["true-mean", "amplification", "leaky", "equivalent-noise", "population"]
+"""Those that need only the items' values."""
 
 
 def chosen_observers(design: Design, given: Observers = None) -> list[ObserverLike]:
-    """Those given, else the design's, else those of the paper whose task the design has."""
+    """Those given, else the design's, else those of its task's paper, else their rivals."""
     if isinstance(given, str | Observer) or callable(given):
         return [given]
     if given or design.observers:
         return list(dict.fromkeys(given or design.observers))
+    usual = PAPERS.get(type(task_of(design)), [])
+    if any(_applies(design, name) for name in usual[:1]):
+        return list(usual)
+    return [name for name in RIVALS if _applies(design, name)] or list(usual)
+
+
+def _applies(design: Design, name: str) -> bool:
     try:
-        make_observer(design, NI_AND_STOCKERS[0])
+        make_observer(design, name)
     except NotApplicableError:
-        return list(CAIN_AND_CAINS)
-    return list(NI_AND_STOCKERS)
+        return False
+    return True
 
 
 def make_observer(design: Design, given: ObserverLike) -> Observer:

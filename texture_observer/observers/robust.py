@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import expit, softmax
 
 from ..design import Trials
-from .base import Answers, StandardObserver
+from .base import Answers, MeanObserver, Observer, StandardObserver
 from .interpolation import histograms
 from .parameter import Parameter, Simpler
 
@@ -14,21 +14,22 @@ GRID = 181
 GAIN = Parameter(10, 0.1, 1000)
 
 
-class LateNoiseObserver(StandardObserver):
-    """Estimates the mean, in quarters of the feature's range, then adds logistic noise."""
+class LateNoiseObserver(Observer):
+    """Estimates the evidence, and then adds logistic noise to a choice."""
 
     @abstractmethod
-    def estimate(self, offsets: np.ndarray) -> np.ndarray: ...
+    def estimate(self, trials: Trials) -> np.ndarray:
+        """In the feature's unit: quarters of its range."""
 
     def has_noise(self, answers: Answers) -> bool:
         return True
 
     def respond(self, trials: Trials) -> Answers:
-        decision = self.parameters["gain"] * self.estimate(self.offsets(trials))
+        decision = self.parameters["gain"] * self.estimate(trials)
         return Answers(decision, expit(decision))
 
 
-class CompressiveObserver(LateNoiseObserver):
+class CompressiveObserver(LateNoiseObserver, StandardObserver):
     """Li et al. (2017): averages sign(s)·|s|^exponent. An exponent below 1 is robust averaging."""
 
     name = "compressive"
@@ -39,30 +40,38 @@ class CompressiveObserver(LateNoiseObserver):
     def free_parameters(self) -> dict[str, Parameter]:
         return {"gain": GAIN, "exponent": Parameter(0.5, 0.05, 4)}
 
-    def estimate(self, offsets: np.ndarray) -> np.ndarray:
-        s = offsets / self.feature.unit
+    def estimate(self, trials: Trials) -> np.ndarray:
+        s = self.offsets(trials) / self.feature.unit
         magnitude = np.minimum(self.parameters["exponent"] * np.log(abs(s) + 1e-300), 600)
         return np.nanmean(np.sign(s) * np.exp(magnitude), axis=1)
 
 
-class RobustLossObserver(LateNoiseObserver):
+class RobustLossObserver(LateNoiseObserver, MeanObserver):
     """After Teng, Li & Zhang (2021): the m that minimizes Σ −exp(−(s − m)² / 2·width²)."""
 
     name = "robust-loss"
     parameter_names = ("gain", "width")
 
+    def check_applies(self) -> None:
+        super().check_applies()
+        self.require_range()
+
     @property
     def free_parameters(self) -> dict[str, Parameter]:
-        span = self.feature.span
+        span = self.task.feature.span
         return {"gain": GAIN, "width": Parameter(span / 12, span / 60, span)}
 
-    def estimate(self, offsets: np.ndarray) -> np.ndarray:
-        m = np.linspace(*self.categories.limits, GRID)
-        width, distance = self.parameters["width"], abs(m - m[:, None])
-        if self.feature.period:
-            distance = np.minimum(distance, self.feature.period - distance)
-        loss = -np.expm1(-0.5 * (distance / width) ** 2)
+    def estimate(self, trials: Trials) -> np.ndarray:
+        feature, values, width = (
+            self.task.feature,
+            self.item_values(trials),
+            self.parameters["width"],
+        )
+        origins, m = self.task.origins(values), np.linspace(-0.5, 0.5, GRID) * feature.span
+        items = feature.difference(values, origins[..., None]).reshape(origins.size, -1)
+        loss = -np.expm1(-0.5 * (feature.wrapped(m - m[:, None]) / width) ** 2)
         # A soft minimum, since the true one jumps as the width changes. The factor keeps it one
         # grid step sharp at any width.
-        weights = softmax(-((width / (m[1] - m[0])) ** 2) * (histograms(offsets, m) @ loss), axis=1)
-        return weights @ m / self.feature.unit
+        weights = softmax(-((width / (m[1] - m[0])) ** 2) * (histograms(items, m) @ loss), axis=1)
+        summaries = feature.moved(origins, (weights @ m).reshape(origins.shape))
+        return self.task.evidence(summaries, trials) / feature.unit

@@ -125,7 +125,11 @@ class Task(ABC):
                 f"have {trials.values.shape[1]}."
             )
         self.feature.check(trials.values)
-        return self._averageable(trials.values)
+        return self.feature.near(trials.values, self.origins(trials.values)[..., None])
+
+    def origins(self, values: np.ndarray) -> np.ndarray:
+        """(trials, ensembles): a circle is cut opposite these."""
+        return self.feature.origins(values)
 
     def mean(self, values: np.ndarray, weights: np.ndarray | None = None) -> np.ndarray:
         """Of each ensemble's `values`."""
@@ -155,12 +159,11 @@ class Task(ABC):
         deviations = (values - means[..., None]) / self.feature.stretch(means[..., None])
         return (levels[..., None] + deviations).round(12)
 
-    def eccentricities(self, trials: Trials) -> np.ndarray:
-        """Each item's distance from fixation, over the panel's height."""
-        assert trials.x is not None and trials.y is not None
+    def eccentricities(self, x: np.ndarray, y: np.ndarray) -> np.ndarray:
+        """(…, ensembles, items): distances from fixation, over the panel's height."""
         width, height = self.design.display.size
-        across = trials.x - width * np.array(self.fixations)[:, None]
-        return np.hypot(across, trials.y - height / 2) / height
+        across = x - width * np.array(self.fixations)[:, None]
+        return np.hypot(across, y - height / 2) / height
 
     # What image observers and people are shown
 
@@ -189,9 +192,6 @@ class Task(ABC):
     def files(self) -> list[Path]:
         """Every file that the displays are made from."""
         return self.design.items.files() if self.design.items else []
-
-    def _averageable(self, values: np.ndarray) -> np.ndarray:
-        return self.feature.averageable(values)
 
     def _random(self, *stream: int) -> np.random.Generator:
         return np.random.default_rng([self.design.seed, *stream])

@@ -43,6 +43,10 @@ class AgainstBoundary(OneEnsembleTask):
     def standards(self, trials: Trials) -> np.ndarray:
         return np.full(len(trials), self.settings.boundary)
 
+    def origins(self, values: np.ndarray) -> np.ndarray:
+        """The range's center, which on a circle is the boundary."""
+        return np.full(values.shape[:-1], self.feature.center)
+
     def analyses(self, trials: Trials, link: str = "logistic") -> list[Analysis]:
         weights = self.weight_analysis(self.groupings(trials), trials, link)
         return [PseAnalysis(), CurveAnalysis(), weights]
@@ -93,10 +97,6 @@ class AgainstBoundary(OneEnsembleTask):
                 raise InputError(
                     "the items fall as the column 'mean' rises. Reverse the sign of one of them."
                 )
-
-    def _averageable(self, values: np.ndarray) -> np.ndarray:
-        """A circle is cut opposite the boundary."""
-        return self.feature.near(values, self.settings.boundary)
 
     def _from_boundary(self, trials: Trials) -> np.ndarray:
         return self.feature.difference(self.values(trials)[:, 0], self.settings.boundary)

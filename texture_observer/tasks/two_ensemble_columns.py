@@ -39,7 +39,11 @@ class TwoEnsembleColumns(Columns):
         feature = settings.feature if settings else SIZES
         listed = all(name in table for name in self._names("items"))
         values = read_lists(table, self._names("items")) if listed else None
-        own = {} if values is None else moments(feature.averageable(values))
+        own = (
+            {}
+            if values is None
+            else moments(feature.near(values, feature.origins(values)[..., None]))
+        )
         counts = self._statistic(table, "n", own, positive=True)
         means = self._statistic(table, "mean", own, positive=isinstance(feature, Size))
         for side, (count, items) in enumerate(zip(*map(self._names, ("n", "items")), strict=True)):

@@ -1,0 +1,41 @@
+"""After Dakin (2001) and Solomon (2010): a few samples of the items, each with noise."""
+
+import numpy as np
+from scipy.special import ndtr
+
+from ..design import Trials
+from ..tasks.columns import moments
+from .base import Answers, NoisyObserver
+from .parameter import Parameter
+
+MOST_SAMPLES = 64
+"""Where the design doesn't say how many items there are."""
+
+
+class EquivalentNoiseObserver(NoisyObserver):
+    """Its estimate is Normal about the mean, with a variance of (σ² + S²·(n − k)/n) / k.
+
+    σ is `internal_noise`, S² is the variance of the n items, and k = min(`samples`, n).
+    """
+
+    name = "equivalent-noise"
+    parameter_names = ("internal_noise", "samples")
+
+    @property
+    def free_parameters(self) -> dict[str, Parameter]:
+        unit, most = self.task.feature.unit, max(self.design.task_settings.counts or [MOST_SAMPLES])
+        return {
+            "internal_noise": Parameter(unit / 5, unit / 200, 10 * unit),
+            "samples": Parameter(min(3, max(most, 2)), 1, max(most, 2)),
+        }
+
+    def variance(self, deviations: np.ndarray) -> np.ndarray:
+        """Of its estimate of each ensemble."""
+        items, sigma = moments(deviations), self.parameters["internal_noise"]
+        n, k = items["n"], np.minimum(self.parameters["samples"], items["n"])
+        return (sigma**2 + items["sd"] ** 2 * (n - k) / n) / k
+
+    def respond(self, trials: Trials) -> Answers:
+        means, deviations = self.on_scale(trials)
+        evidence = self.task.evidence(means, trials)
+        return Answers(evidence, ndtr(evidence / np.sqrt(self.variance(deviations).sum(axis=1))))
