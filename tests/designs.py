@@ -25,7 +25,7 @@ SCALES = {  # a middle value, a step on the feature's scale, and an SD
     "shape": (0.5, 0.06, 0.1),
     "number": (50, 5, 10),
 }
-TASKS = ("comparison", "ensemble", "probe")
+TASKS = ("comparison", "ensemble", "probe", "adjustment")
 
 
 def task_table(task, feature):
@@ -43,6 +43,7 @@ def task_table(task, feature):
                 "draws": 5,
             },
             "ensemble": one | {"boundary": middle, "means": levels, "standardize": True},
+            "adjustment": one | {"means": [middle - sd, middle + sd], "rove": sd},
             "probe": one | {"means": [middle - sd, middle + sd], "rove": sd / 2, "levels": levels},
         }[task]
     )

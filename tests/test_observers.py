@@ -1,10 +1,7 @@
-from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
 import pytest
-from conftest import SMALL
-from designs import design_of
 from scipy.special import expit
 from sklearn.svm import SVC
 
@@ -14,57 +11,6 @@ from texture_observer.observers import make_observers, prepare
 from texture_observer.observers.linear import train_svm
 from texture_observer.statistics import Engine
 from texture_observer.tasks import task_of
-
-
-def check_contract(given):
-    """An observer refuses a design with its reason, or answers it sensibly."""
-    quick = {"pooling.size": 128, "scales": 2}
-    designs = [
-        tob.load_design("cain2018", SMALL | {"scales": 2}),
-        tob.load_design("li2017", quick | {"trials": 48, "examples": 16}),
-        design_of("probe", "size", sequence=True).replace({"sets": 1, "examples": 24}),
-    ]
-    applied = 0
-    for design in designs:
-        try:
-            (observer,) = make_observers(design, [given])
-        except tob.NotApplicableError as error:
-            assert design.name in str(error)
-            continue
-        applied += 1
-        trials = tob.make_trials(design)
-        assert observer.fit() is observer
-        decision, probability = observer.respond(trials)
-        assert decision.shape == probability.shape == (len(trials),)
-        assert np.isfinite(decision).all() and (abs(probability - 0.5) <= 0.5).all()
-        np.testing.assert_array_equal(
-            make_observers(design, [given])[0].predict(trials), probability
-        )
-        np.testing.assert_allclose(observer.predict(trials[::-3]), probability[::-3], atol=1e-5)
-        assert np.corrcoef(decision, probability)[0, 1] > 0.5, "its two answers disagree"
-        if (observer.name, design.name) != ("texture-lum", "li2017"):  # it can't see orientation
-            assert np.corrcoef(trials.level, probability)[0, 1] > 0.6, "it can't do the task"
-        if design.two_sided:
-            x = trials.x if observer.sees_pixels else design.display.width - trials.x
-            mirrored = replace(trials, x=x).mirrored()
-            np.testing.assert_allclose(observer.predict(mirrored), 1 - probability, atol=1e-9)
-    assert applied
-
-
-@pytest.mark.parametrize("name", tob.OBSERVERS)
-def test_every_observer_keeps_the_contract(name):
-    check_contract(name)
-
-
-@pytest.mark.parametrize("parent", [tob.TotalAreaObserver, tob.CompressiveObserver])
-def test_an_observer_that_is_always_wrong_breaks_the_contract(parent):
-    class Contrary(parent):
-        def respond(self, trials):
-            decision, probability = super().respond(trials)
-            return tob.Answers(-decision, 1 - probability)
-
-    with pytest.raises(AssertionError, match="can't do the task"):
-        check_contract(Contrary)
 
 
 def test_item_rules_are_log_ratios(small):

@@ -1,5 +1,6 @@
 """Choices or probabilities to curves, shifts, weights and tests, alike for people and models."""
 
+from .adjustments import AdjustmentAnalysis, Adjustments
 from .curves import CurveAnalysis, Curves
 from .estimate import Estimate, Interval
 from .groupings import Grouping
@@ -12,6 +13,8 @@ from .weights import WeightAnalysis, Weights
 
 __all__ = [
     "GROUP",
+    "AdjustmentAnalysis",
+    "Adjustments",
     "Analysis",
     "Condition",
     "CurveAnalysis",

@@ -2,11 +2,12 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 from scipy.special import expit
 
+from ..design.feature import Feature
 from ..errors import InputError, unknown
 from .likelihood import information, is_noiseless
 from .protocol import Outcomes
@@ -51,6 +52,8 @@ class Profile(NamedTuple):
 class Regression(ABC):
     """Of one kind of response on predictors (weights, trials), whose last row is 1."""
 
+    has_accuracy: ClassVar[bool] = False
+
     @abstractmethod
     def targets(self, level: np.ndarray, outcomes: Outcomes) -> np.ndarray:
         """What is regressed: a number for each trial, or NaN to leave the trial out."""
@@ -82,6 +85,7 @@ class Regression(ABC):
 
 @dataclass(frozen=True)
 class ChoiceRegression(Regression):
+    has_accuracy = True
     link: str = "logistic"
 
     def __post_init__(self) -> None:
@@ -111,6 +115,34 @@ class ChoiceRegression(Regression):
     def plain(self, predictors: np.ndarray, targets: np.ndarray) -> np.ndarray:
         fit = regress(predictors, targets, np.ones(1), None, self.link)
         return regression_model(predictors, self.link)(fit.parameters)[0][0]
+
+
+@dataclass(frozen=True)
+class SettingRegression(Regression):
+    """Least squares. On a circle, a setting over a quarter turn from the mean has no clear side."""
+
+    feature: Feature
+
+    def targets(self, level: np.ndarray, outcomes: Outcomes) -> np.ndarray:
+        errors = self.feature.wrapped(outcomes.values.reshape(len(level), -1) - level[:, None])
+        near = abs(errors) <= (self.feature.period or np.inf) / 4
+        return level + (errors * near).sum(axis=1) / np.where(
+            near.any(axis=1), near.sum(axis=1), np.nan
+        )
+
+    def fit(self, predictors: np.ndarray, targets: np.ndarray) -> Profile | None:
+        products = predictors @ predictors.T
+        if np.linalg.cond(products) > COLLINEAR:
+            return None
+        solver = np.linalg.solve(products, predictors)
+        coefficients = solver @ targets
+        pulls = solver * (targets - coefficients @ predictors)  # lapses leave errors unequal: HC1
+        return Profile(
+            coefficients, pulls @ pulls.T * len(targets) / (len(targets) - len(products))
+        )
+
+    def plain(self, predictors: np.ndarray, targets: np.ndarray) -> np.ndarray:
+        return np.linalg.lstsq(predictors.T, targets)[0] @ predictors
 
 
 def check_link(link: str) -> None:

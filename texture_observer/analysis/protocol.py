@@ -17,9 +17,10 @@ GROUP = "group"
 
 @dataclass(frozen=True)
 class Outcomes:
-    """A choice or its probability on each trial, and what is known of the chance in them.
+    """The response to each trial, and what is known of the chance in them.
 
-    The fields are the arguments of `fit_psychometric`.
+    An observer's `values` are the probability of each choice, or a row of equally likely settings.
+    The other fields are arguments of `fit_psychometric`.
     """
 
     values: np.ndarray

@@ -1,7 +1,7 @@
 """Accuracy, and the weights of items by their rank, value, order and place."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
@@ -29,7 +29,7 @@ class Weights(Section):
         "contrast_by_order",
         "contrast_by_place",
     )
-    accuracy: pd.DataFrame
+    accuracy: pd.DataFrame | None = field(default=None, kw_only=True)
     weights: pd.DataFrame
     contrasts: pd.DataFrame
     summary: pd.DataFrame
@@ -41,11 +41,13 @@ class Weights(Section):
     @property
     def unused(self) -> dict[tuple[str, str], int]:
         overall = self.contrasts[self.contrasts.sd.isna()].drop_duplicates("by")
-        return {
-            (f"weights by {row.by}", "an item beyond bin_span"): int(row.left_out)
-            for row in overall.itertuples()
-            if row.left_out
+        counts = dict(zip(overall.by, overall.left_out.astype(int), strict=True))
+        far = counts["rank"]  # which has a use for every trial but these
+        unused = {
+            ("weights", "a setting over a quarter turn from the mean"): far,
+            ("weights by bin", "an item beyond bin_span"): counts.get("bin", far) - far,
         }
+        return {why: count for why, count in unused.items() if count}
 
 
 @dataclass(frozen=True)
@@ -64,38 +66,47 @@ class WeightAnalysis(Analysis[Weights]):
         sd = np.full(len(trials), np.nan) if trials.sds is None else trials.sds.mean(axis=1)
         targets = self.regression.targets(trials.level, outcomes)
         weights, contrasts = self._profiles(trials, sd, targets)
-        summary = {"accuracy": accuracy(trials.level, outcomes.values)}
+        summary, by_condition = {}, None
+        if self.regression.has_accuracy:
+            summary["accuracy"] = accuracy(trials.level, outcomes.values)
+            by_condition = self._accuracy(trials.level, sd, outcomes.values)
         for row in contrasts[contrasts.sd.isna()].itertuples():
             summary[f"contrast_by_{row.by}"] = row.contrast
             summary[f"averaging_by_{row.by}"] = row.averaging
             summary[f"excess_by_{row.by}"] = row.contrast - row.averaging
         summary["noise_added"] = self.regression.adds_noise(outcomes)
-        by_condition = self._accuracy(trials.level, sd, outcomes.values)
-        return Weights(by_condition, weights, contrasts, pd.DataFrame([summary]))
+        return Weights(weights, contrasts, pd.DataFrame([summary]), accuracy=by_condition)
 
     def of_group(self, trials: Trials, outcomes: Outcomes, people: dict[str, Weights]) -> Weights:
         """The mean over people, with its standard error."""
         own = Weights.stack(people, "participant")
         summary = own.summary.drop(columns="participant").mean().to_frame().T
         return Weights(
-            _mean_over_people(own.accuracy, ["mean", "sd"], "accuracy"),
             _mean_over_people(own.weights, ["by", "position", "center"], "weight"),
             _mean_over_people(own.contrasts, ["by", "sd"], "contrast"),
             summary.astype({"noise_added": bool}),
+            accuracy=None
+            if own.accuracy is None
+            else _mean_over_people(own.accuracy, ["mean", "sd"], "accuracy"),
         )
 
     def _profiles(
         self, trials: Trials, sd: np.ndarray, targets: np.ndarray
     ) -> tuple[pd.DataFrame, pd.DataFrame]:
         """The weights over all trials, and the contrasts over all and for each SD."""
-        offsets, everything = self.offsets(trials), np.ones(len(trials), bool)
+        offsets, known = self.offsets(trials), np.isfinite(targets)
         mean = _against_the_other(np.nanmean(offsets, axis=2)) / self.unit
-        plain = self.regression.plain(np.array([mean, np.ones(len(mean))]), targets)
-        subsets = {np.nan: everything} | {s: sd == s for s in np.unique(sd) if np.ptp(sd) > 0}
+        plain = targets.copy()
+        plain[known] = self.regression.plain(
+            np.array([mean, np.ones(len(mean))])[:, known], targets[known]
+        )
+        subsets = {np.nan: np.ones(len(sd), bool)} | {
+            s: sd == s for s in np.unique(sd) if np.ptp(sd) > 0
+        }
         weights, contrasts = [], []
         for grouping in self.groupings:
             predictors = _against_the_other(grouping.predictors(offsets, trials))
-            usable, contrast = grouping.usable(offsets), (grouping.sides, grouping.relative)
+            usable, contrast = grouping.usable(offsets) & known, (grouping.sides, grouping.relative)
             for spread, subset in subsets.items():
                 rows = subset & usable
                 own, averaging = (

@@ -81,10 +81,12 @@ class Feature(ABC):
         """Refuse item values that the feature can't have."""
         self.require_inside(values, "an item")
 
+    def outside(self, values: np.ndarray) -> np.ndarray:
+        return (values < self.low - 1e-9) | (values > self.high + 1e-9)
+
     def require_inside(self, values: np.ndarray, what: str) -> None:
         """Refuse the first trial, on the first axis, that has a value outside the range."""
-        outside = (values < self.low - 1e-9) | (values > self.high + 1e-9)
-        if outside.any():
+        if (outside := self.outside(values)).any():
             require(
                 ~outside,
                 f"{what} is {values[outside][0]:g}, outside the design's range of {self.low:g} to "
@@ -160,8 +162,8 @@ class Circular(Feature):
     def decode(self, coordinates: np.ndarray) -> np.ndarray:
         return np.arctan2(coordinates[..., 0], coordinates[..., 1]) * (self.span / (2 * np.pi))
 
-    def require_inside(self, values: np.ndarray, what: str) -> None:
-        """Every value is on the circle."""
+    def outside(self, values: np.ndarray) -> np.ndarray:
+        return np.zeros(values.shape, bool)
 
 
 def weighted_mean(values: np.ndarray, weights: np.ndarray | None = None) -> np.ndarray:

@@ -12,10 +12,10 @@ from ..files import Settings, assign
 from .display import Display
 from .items import Items
 from .layouts import AnyLayout, Footprint
-from .task_settings import Comparison, Ensemble, ImageTable, OneEnsemble, Probe
+from .task_settings import Adjustment, Comparison, Ensemble, ImageTable, OneEnsemble, Probe
 
 FORMAT = 1
-TASK_TABLES = ("comparison", "ensemble", "probe", "images")
+TASK_TABLES = ("comparison", "ensemble", "probe", "adjustment", "images")
 
 
 class Training(Settings):
@@ -75,6 +75,7 @@ class Design(Settings):
     comparison: Comparison | None = None
     ensemble: Ensemble | None = None
     probe: Probe | None = None
+    adjustment: Adjustment | None = None
     images: ImageTable | None = None
     display: Display = Display()
     layout: AnyLayout | None = None

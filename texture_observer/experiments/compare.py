@@ -110,6 +110,11 @@ def _check_against_design(task: Task, responses: Responses) -> None:
             f"{responses.files[0]} has {responses.columns.ensembles} ensemble(s) a trial, unlike "
             f"{task.design.name}. Choose a design of the same task."
         )
+    if type(responses.columns.response) is not type(task.columns.response):
+        raise InputError(
+            f"{responses.files[0]} was read as another kind of response than {task.design.name} "
+            "asks for: choices for adjustments, or the reverse. Give read_responses this design."
+        )
     people = {
         f"participant {name}": rows
         for name, rows in responses.people().items()
@@ -136,7 +141,7 @@ def analyze_contest(
     analysis: Analysis, responses: Responses, contest: Contest, condition: Condition
 ) -> Section:
     """One analysis of the people, on all their `responses`, and of every observer."""
-    outcomes = group_outcomes(responses, responses.choices, contest.lapse, contest.seed)
+    outcomes = group_outcomes(responses, responses.coded, contest.lapse, contest.seed)
     people = analyze_each(analysis, responses, outcomes, contest.jobs)
     observers = {
         own.observer.name: _analyze_observer(analysis, contest, own) for own in contest.recordings

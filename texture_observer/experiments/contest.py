@@ -8,7 +8,7 @@ from functools import cached_property, partial
 import numpy as np
 
 from ..analysis import Outcomes
-from ..fitting import ChoiceModel, Evidence, Fit, Fitter, Recording, ResponseModel
+from ..fitting import Evidence, Fit, Fitter, Recording, ResponseModel
 from ..parallel import map_processes
 from ..responses import Responses
 from .people import group_outcomes
@@ -27,7 +27,7 @@ class Contest:
     jobs: int | None
 
     def model(self, recording: Recording) -> ResponseModel:
-        return ChoiceModel(adds_noise=not recording.has_noise, lapse=self.lapse)
+        return recording.model(self.lapse)
 
     def outcomes(self, values: np.ndarray) -> Outcomes:
         return group_outcomes(self.responses, values, self.lapse, self.seed)
@@ -40,7 +40,7 @@ class Contest:
     def fits(self) -> dict[str, dict[str, Fit]]:
         """By observer, and then by person."""
         work = [
-            partial(self._fitter(recording, rows).fit, self.seed, recording.observer.simpler)
+            partial(self._fitter(recording, rows).fit, recording.observer.simpler)
             for recording in self.recordings
             for rows in self.people.values()
         ]
@@ -50,19 +50,21 @@ class Contest:
         }
 
     def fitted_outcomes(self, recording: Recording) -> Outcomes:
-        """The observer's probability on each trial, as fitted to the person who did it."""
-        probabilities = np.empty(len(self.stimulus))
-        for name, fit in self.fits[recording.observer.name].items():
-            probabilities[self.people[name]] = fit.probabilities
-        return self.outcomes(probabilities)
+        """The observer's on each trial, as fitted to the person who did it."""
+        each = [fit.outcomes for fit in self.fits[recording.observer.name].values()]
+        return self.outcomes(
+            np.concatenate(each)[np.argsort(np.concatenate([*self.people.values()]))]
+        )
 
     def pooled_outcomes(self, recording: Recording) -> Iterator[Outcomes]:
-        """The observer's probabilities with the group's noise, and then those of each variant."""
-        weights = self.outcomes(self.responses.choices).weights
+        """The observer's with the group's noise, and then those of each variant."""
+        weights = self.outcomes(self.responses.coded).weights
         fit = self._fitter(recording, slice(None), weights).best(setting=0)
+        model, rng = self.model(recording), np.random.default_rng(self.seed)
         for evidence in recording.evidence, *recording.variants(self.seed):
-            probabilities = self.model(recording).expected(evidence.fitted(fit), fit.values)
-            yield self.outcomes(probabilities[self.stimulus])
+            yield self.outcomes(
+                model.outcomes(evidence.fitted(fit), fit.values, rng)[self.stimulus]
+            )
 
     def score_deviations(self, recording: Recording) -> np.ndarray:
         """How far each variant moves the mean log-likelihood of a person, at their fit."""
@@ -70,7 +72,7 @@ class Contest:
 
         def score(evidence: Evidence, fit: Fit, rows: np.ndarray) -> float:
             own = evidence[self.stimulus[rows]].fitted(fit)
-            return model.scores(own, fit.values, self.responses.choices[rows]).sum()
+            return model.scores(own, fit.values, self.responses.coded[rows]).sum()
 
         scores = [
             np.mean([score(evidence, fits[name], rows) for name, rows in self.people.items()])
@@ -82,5 +84,7 @@ class Contest:
     def _fitter(
         self, recording: Recording, rows: np.ndarray | slice, weights: np.ndarray | None = None
     ) -> Fitter:
-        stimulus, choices = self.stimulus[rows], self.responses.choices[rows]
-        return Fitter(recording.evidence, self.model(recording), stimulus, choices, weights)
+        stimulus, choices = self.stimulus[rows], self.responses.coded[rows]
+        return Fitter(
+            recording.evidence, self.model(recording), stimulus, choices, weights, self.seed
+        )

@@ -56,7 +56,7 @@ def _row(recording: Recording, fit: Fit) -> dict[str, Any]:
         "log_likelihood": fit.log_likelihood,
         "cv_log_likelihood": fit.cv_log_likelihood,
         "aic": fit.aic,
-        "trials": len(fit.probabilities),
+        "trials": len(fit.outcomes),
         "converged": fit.converged,
     }
     for name, interval in fit.parameters.items():

@@ -53,10 +53,8 @@ class Session:
     tested: np.ndarray
 
     @classmethod
-    def of(
-        cls, task: Task, observers: Sequence[Observer], trials: Trials, settings: int = 0
-    ) -> Self:
-        recordings = record(observers, trials, most_settings=settings)
+    def of(cls, task: Task, observers: Sequence[Observer], trials: Trials) -> Self:
+        recordings = record(observers, trials, most_settings=1)
         tested = np.all([recording.repeats < 1 for recording in recordings], axis=0)
         if not tested.any():
             raise InputError(f"{task.design.name}: every tested trial {REPEATS_TRAINING}.")
@@ -84,9 +82,9 @@ def trained_observers(
 
 def own_outcomes(recording: Recording) -> Outcomes:
     """An observer's answers as they are: without lapses, with chance over displays and training."""
-    displays = recording.displays
+    displays, rng = recording.displays, np.random.default_rng(recording.observer.design.seed)
     return Outcomes(
-        recording.answers.probability,
+        recording.model().as_given(recording.answers, recording.samples[0], rng),
         clusters=np.arange(len(displays)) if displays.draws is None else displays.draws,
         decision=recording.answers.decision_value,
         alternatives=recording.alternatives,

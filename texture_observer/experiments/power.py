@@ -130,7 +130,7 @@ def power(
             f"power is about the set-size shift, and {design.name} has no varied set sizes."
         )
     models = trained_observers(design, observers, device, jobs)
-    session = Session.of(task, models, shown, settings=1)
+    session = Session.of(task, models, shown)
     populations = [
         Population.of(own, session.tested, noise, lapse, spread) for own in session.recordings
     ]

@@ -40,7 +40,7 @@ def psychometric(
     sample, sections = Sample.of(responses), list[Section]()
     for condition, rows in sample.responses.conditions().items():
         own = sample.responses[rows]
-        outcomes = group_outcomes(own, own.choices, lapse, seed)
+        outcomes = group_outcomes(own, own.coded, lapse, seed)
         for analysis in analyses:
             people = analyze_each(analysis, own, outcomes, jobs)
             sections.append(sample.with_unusable(stack_sources(analysis, people, {}, condition)))

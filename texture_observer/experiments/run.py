@@ -73,11 +73,10 @@ def _predictions(session: Session, own_trials: int) -> Predictions:
     """For the experiment's own trials, which come first: those that `stimuli` draws."""
     rows, ids = np.flatnonzero(session.tested[:own_trials]), session.trials.ids
     assert ids is not None
-    tables = [
-        pd.DataFrame({"trial": ids[rows], "observer": recording.observer.name}).assign(
-            decision_value=recording.answers.decision_value[rows],
-            probability=recording.answers.probability[rows],
-        )
-        for recording in session.recordings
-    ]
+    tables = []
+    for recording in session.recordings:
+        decision, probability = (own[rows] for own in recording.answers)
+        name, predicted = session.task.columns.response.predicted(decision, probability)
+        table = {"trial": ids[rows], "observer": recording.observer.name}
+        tables.append(pd.DataFrame(table | {"decision_value": decision, name: predicted}))
     return Predictions(pd.concat(tables, ignore_index=True))

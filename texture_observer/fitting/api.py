@@ -6,7 +6,6 @@ from numpy.typing import ArrayLike
 from ..design import Trials
 from ..errors import InputError
 from ..observers import Observer
-from .choice import ChoiceModel
 from .fit import Fit
 from .fitter import Fitter
 from .recording import record
@@ -22,14 +21,17 @@ def fit_observer(
     observer
         One without noise of its own also gets decision noise.
     trials, choices
-        What was shown, and each answer: 1 for left, first or above, and 0 for the other.
+        What was shown, and each answer: 1 for left, first or above, and 0 for the other. In
+        an adjustment it is the value that was set, and a gain is fitted too.
     lapse
         The lapse rate, which is fitted if None.
     """
     responses = np.atleast_1d(np.squeeze(np.asarray(choices, float)))
-    if responses.shape != (len(trials),) or not np.isin(responses, (0, 1)).all():
-        raise InputError(f"choices must be one 0 or 1 for each of the {len(trials)} trials.")
+    if responses.shape != (len(trials),):
+        raise InputError(f"give one choice or setting for each of the {len(trials)} trials.")
+    coded = observer.task.columns.response.coded(responses)
     (recording,) = record([observer], trials)
-    model = ChoiceModel(not recording.has_noise, lapse)
-    fitter = Fitter(recording.evidence, model, np.arange(len(trials)), responses)
-    return fitter.fit(observer.design.seed, observer.simpler)
+    stimuli, seed = np.arange(len(trials)), observer.design.seed
+    return Fitter(recording.evidence, recording.model(lapse), stimuli, coded, seed=seed).fit(
+        observer.simpler
+    )

@@ -5,30 +5,60 @@ of its own, z = Φ⁻¹(p). So each has a bias, a lapse rate and one source of n
 """
 
 import numpy as np
-from scipy.special import ndtr
+from scipy.special import ndtr, ndtri
 
 from ..analysis.regression import normal_density, with_lapses
-from ..observers import Parameter
-from .response_model import Prior, ResponseModel, Terms
+from ..design import Trials
+from ..observers import Answers, Observer, Parameter
+from .response_model import LAPSE_PRIOR, Prior, ResponseModel, Terms, lapse_parameter
 
 BIAS = Parameter(0, -20, 20, "linear")
 NOISE = Parameter(0.5, 1e-3, 100)
 """In units of the decision values' root mean square."""
-LAPSE = Parameter(0.02, 0.001, 0.5, "fraction")
+LEAST_PROBABILITY = 1e-9
 
 
 class ChoiceModel(ResponseModel):
     def __init__(self, adds_noise: bool, lapse: float | None = None) -> None:
-        """A `lapse` fixes the rate, though never at 0: one slip would then rule out an observer."""
-        fixed = max(lapse or 0, LAPSE.low)
-        rate = LAPSE if lapse is None else Parameter(fixed, fixed, fixed, "fraction")
         self.adds_noise = adds_noise
-        self.parameters = {"bias": BIAS, **({"noise": NOISE} if adds_noise else {}), "lapse": rate}
-        self.priors = {"bias": Prior(0, 1), "lapse": Prior(LAPSE.default, 0.1)}
+        self.parameters = {
+            "bias": BIAS,
+            **({"noise": NOISE} if adds_noise else {}),
+            "lapse": lapse_parameter(lapse),
+        }
+        self.priors = {"bias": Prior(0, 1), "lapse": LAPSE_PRIOR}
         # A shallow curve and a steep one with lapses can be separate maxima.
         self.starts = [{"noise": 0.15, "lapse": 0.2}]
 
-    def expected(self, evidence: np.ndarray, values: dict[str, float]) -> np.ndarray:
+    def samples(self, observer: Observer, displays: Trials) -> np.ndarray:
+        return (
+            super().samples(observer, displays)
+            if self.adds_noise
+            else observer.predict(displays)[:, None]
+        )
+
+    def pooled(self, samples: np.ndarray, per_stimulus: int) -> np.ndarray:
+        if self.adds_noise:
+            return super().pooled(samples, per_stimulus)
+        probability = samples.reshape(-1, per_stimulus).mean(axis=1, keepdims=True)
+        return ndtri(np.clip(probability, LEAST_PROBABILITY, 1 - LEAST_PROBABILITY))
+
+    def unit(self, samples: np.ndarray) -> float:
+        return (float(np.sqrt(np.mean(samples**2))) if self.adds_noise else 0) or 1.0
+
+    def as_given(
+        self, answers: Answers, samples: np.ndarray, rng: np.random.Generator
+    ) -> np.ndarray:
+        return answers.probability
+
+    def simulate(
+        self, evidence: np.ndarray, values: dict[str, float], rng: np.random.Generator
+    ) -> np.ndarray:
+        return (rng.random(len(evidence)) < self.outcomes(evidence, values, rng)).astype(float)
+
+    def outcomes(
+        self, evidence: np.ndarray, values: dict[str, float], rng: np.random.Generator
+    ) -> np.ndarray:
         z = evidence / values["noise"] if self.adds_noise else evidence
         return with_lapses(ndtr(values["bias"] + z).mean(axis=-1), values["lapse"])
 

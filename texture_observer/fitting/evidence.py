@@ -2,28 +2,26 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import product
 from typing import Self
 
 import numpy as np
-from scipy.special import ndtri
 
-from ..analysis.groupings import equal_shares
 from ..design import Trials
 from ..observers import Observer, Parameter
 from .fit import Fit
+from .response_model import ResponseModel
 
-QUANTILES = 32
 COUNTS = (1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64)
-LEAST_PROBABILITY = 1e-9
+BLOCK = 2**14
+"""The displays that an observer is asked about at a time."""
 
 Values = dict[str, float]
 
 
 @dataclass(frozen=True)
 class Evidence(ABC):
-    has_noise: bool
-    """Whether the observer has noise of its own. If not, evidence has an RMS of about 1."""
     settings: list[Values]
     """The values of its whole-number parameters, among which a fit chooses."""
 
@@ -33,7 +31,7 @@ class Evidence(ABC):
 
     @abstractmethod
     def at(self, setting: int, values: Values) -> np.ndarray:
-        """Equally likely values (stimuli, samples), at a setting and continuous parameters."""
+        """(stimuli, samples), at a setting and continuous parameters."""
 
     def fitted(self, fit: Fit) -> np.ndarray:
         return self.at(fit.setting, {name: fit.values[name] for name in self.continuous})
@@ -60,6 +58,7 @@ class OnDemand(Evidence):
     """Asks the observer again for each set of parameters."""
 
     observer: Observer
+    model: ResponseModel
     displays: Trials
     per_stimulus: int
     unit: float
@@ -70,8 +69,14 @@ class OnDemand(Evidence):
 
     def at(self, setting: int, values: Values) -> np.ndarray:
         observer = self.observer.with_parameters(**self.settings[setting], **values)
-        samples = display_samples(observer, self.displays, self.has_noise)
-        return pool(samples, self.per_stimulus, self.has_noise) / self.unit
+        samples = np.concatenate([self.model.samples(observer, block) for block in self._blocks])
+        return self.model.pooled(samples, self.per_stimulus) / self.unit
+
+    @cached_property
+    def _blocks(self) -> list[Trials]:
+        return [
+            self.displays[start : start + BLOCK] for start in range(0, len(self.displays), BLOCK)
+        ]
 
     def __getitem__(self, stimuli: np.ndarray) -> Self:
         return replace(self, displays=self.displays[display_rows(stimuli, self.per_stimulus)])
@@ -89,32 +94,5 @@ def count_settings(observer: Observer, most_items: int) -> list[Values]:
     return [dict(zip(names, counts, strict=True)) for counts in product(*each)]
 
 
-def display_samples(observer: Observer, displays: Trials, has_noise: bool) -> np.ndarray:
-    """(displays, samples): the observer's probability, or else its decision values."""
-    if has_noise:
-        return observer.predict(displays)[:, None]
-    return quantiles(observer.decision_samples(displays))
-
-
-def pool(samples: np.ndarray, per_stimulus: int, has_noise: bool) -> np.ndarray:
-    """From the samples of displays, of which each stimulus has a run, those of the stimuli."""
-    samples = samples.reshape(len(samples) // per_stimulus, -1)
-    if not has_noise:
-        return quantiles(samples)
-    return ndtri(np.clip(samples.mean(axis=1), LEAST_PROBABILITY, 1 - LEAST_PROBABILITY))[:, None]
-
-
-def quantiles(samples: np.ndarray) -> np.ndarray:
-    """Each row's equally likely values, reduced to the means of at most 32 equal shares."""
-    count = samples.shape[1]
-    if count <= QUANTILES:
-        return samples
-    return np.sort(samples) @ equal_shares(count, QUANTILES)
-
-
 def display_rows(stimuli: np.ndarray, per_stimulus: int) -> np.ndarray:
     return (stimuli[:, None] * per_stimulus + np.arange(per_stimulus)).ravel()
-
-
-def root_mean_square(samples: np.ndarray) -> float:
-    return float(np.sqrt(np.mean(samples**2))) or 1.0

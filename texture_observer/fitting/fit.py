@@ -16,8 +16,9 @@ class Fit:
     setting: int
     """Which of the evidence's settings was chosen."""
     log_likelihood: float
-    probabilities: np.ndarray
-    """Of left, first or above on each trial, with the bias and lapses."""
+    outcomes: np.ndarray
+    """For each trial, with the bias and lapses: the probability of left, first or above, or a row
+    of simulated settings ⊖ the center of the range."""
     converged: bool
     notes: tuple[str, ...] = ()
     cv_log_likelihood: float = nan

@@ -47,25 +47,28 @@ class Fitter:
         stimulus: np.ndarray,
         responses: np.ndarray,
         weights: np.ndarray | None = None,
+        seed: int = 0,
     ) -> None:
         if len(evidence.continuous) > MOST_PARAMETERS:
             raise InputError(
                 f"at most {MOST_PARAMETERS} of an observer's parameters can be fitted."
             )
+        self.seed = seed
         answers, answer = np.unique(responses, return_inverse=True)
         self.cell, keys = pd.factorize(stimulus * len(answers) + answer)
         self.counts = np.bincount(self.cell, weights).astype(float)
-        self.evidence, self.model = evidence[keys // len(answers)], model
+        self.stimulus, shown = pd.factorize(keys // len(answers))
+        self.evidence, self.model = evidence[shown], model
         self.responses = answers[keys % len(answers)]
 
     def best(self, setting: int) -> Fit:
         """The maximum alone, at one setting of the observer's counts."""
         return self._refined([setting], lambda peaks: self._fit(peaks[0], {}, peaks[0].converged))
 
-    def fit(self, seed: int = 0, simpler: Simpler | None = None) -> Fit:
+    def fit(self, simpler: Simpler | None = None) -> Fit:
         """The maximum with its intervals, its cross-validation, and the `simpler` observer's."""
         settings = list(range(len(self.evidence.settings)))
-        return self._refined(settings, lambda peaks: self._full_fit(peaks, seed, simpler))
+        return self._refined(settings, lambda peaks: self._full_fit(peaks, simpler))
 
     def _refined(self, settings: list[int], finish: Callable[[list[Peak]], Fit]) -> Fit:
         """Finish a fit from its local maxima, on finer lattices until it converges."""
@@ -74,11 +77,11 @@ class Fitter:
             peaks = []
             for setting in settings:
                 likelihood = Likelihood(
-                    self.evidence, setting, self.model, self.responses, fineness
+                    self.evidence, setting, self.model, self.stimulus, self.responses, fineness
                 )
                 peaks += self._peaks(likelihood, likelihood.starts(self.counts))
             peaks.sort(key=lambda peak: -peak.value)
-            exact = peaks[0].likelihood.exact(peaks[0].theta)[0] @ self.counts
+            exact = peaks[0].likelihood.exact(peaks[0].theta) @ self.counts
             smooth = abs(exact - peaks[0].value) < INTERPOLATION_ERROR * (1 + len(self.cell) / 2500)
             if smooth or fineness == lattices[-1]:
                 fit = finish(peaks)
@@ -86,7 +89,7 @@ class Fitter:
                     return fit
         return replace(fit, converged=False, notes=(*fit.notes, NOT_CONVERGED))
 
-    def _full_fit(self, peaks: list[Peak], seed: int, simpler: Simpler | None) -> Fit:
+    def _full_fit(self, peaks: list[Peak], simpler: Simpler | None) -> Fit:
         # On a flat likelihood the last steps gain next to nothing, but may lead to a bound.
         polished = peaks[0].likelihood.maximize(peaks[0].theta[None], self.counts, tolerance=1e-8)
         best = peaks[0]._replace(theta=polished.parameters[0], value=polished.values[0])
@@ -97,7 +100,7 @@ class Fitter:
             ends, _ = profile_ends(best.likelihood, best.theta, best.value, self.counts)
         low, high = map(best.likelihood.values, ends)
         intervals = {name: (low[name], high[name]) for name in low} | self._count_ends(peaks)
-        held_out, folds_converged = self._cross_validate(peaks, seed)
+        held_out, folds_converged = self._cross_validate(peaks)
         return replace(
             self._fit(best, intervals, best.converged and folds_converged),
             notes=tuple(self._notes(best, ends, intervals)),
@@ -113,7 +116,7 @@ class Fitter:
 
     def _fit(self, peak: Peak, ends: dict[str, tuple[float, float]], converged: bool) -> Fit:
         likelihood = peak.likelihood
-        scores, expected = likelihood.exact(peak.theta)
+        evidence = likelihood.evidence_at(peak.theta)
         counts = self.evidence.settings[likelihood.setting]
         values = counts | likelihood.values(peak.theta)
         return Fit(
@@ -122,8 +125,10 @@ class Fitter:
             },
             free_parameters=len(counts) + int(np.sum(likelihood.low < likelihood.high)),
             setting=likelihood.setting,
-            log_likelihood=float(scores @ self.counts),
-            probabilities=expected[self.cell],
+            log_likelihood=float(self.model.scores(evidence, values, self.responses) @ self.counts),
+            outcomes=self.model.outcomes(
+                evidence, values, np.random.default_rng([self.seed, len(self.cell)])
+            )[self.cell],
             converged=bool(converged),
         )
 
@@ -132,7 +137,7 @@ class Fitter:
         settings = pd.DataFrame([self.evidence.settings[p.likelihood.setting] for p in likely])
         return {name: (own.min(), own.max()) for name, own in settings.items()}
 
-    def _cross_validate(self, peaks: list[Peak], seed: int) -> tuple[float, bool]:
+    def _cross_validate(self, peaks: list[Peak]) -> tuple[float, bool]:
         """Each fold refits every maximum that could win, and picks one by its training trials."""
         starts = [
             (peak.likelihood, peak.likelihood.maximize(peak.theta[None], self.counts, True))
@@ -142,7 +147,7 @@ class Fitter:
         totals = np.array([start.values for _, start in starts])
         size = peaks[0].likelihood.lattice(peaks[0].theta[None, : peaks[0].likelihood.own])[0].size
         total, converged = 0.0, True
-        for held_out, scored in folds(self.cell, seed, max(1, BATCH_VALUES // size)):
+        for held_out, scored in folds(self.cell, self.seed, max(1, BATCH_VALUES // size)):
             before = totals - scores @ held_out.T  # (peaks, folds), on the training trials
             trained, tested = np.full((2, *before.shape), -np.inf)
             for i, (likelihood, start) in enumerate(starts):
@@ -169,7 +174,7 @@ class Fitter:
             len(starts), likelihood.parameters[simpler.parameter].to_fitted(simpler.value)
         )
         fits = likelihood.maximize(starts, self.counts, bounds=likelihood.holding(index, value))
-        return float(likelihood.exact(fits.parameters[fits.values.argmax()])[0] @ self.counts)
+        return float(likelihood.exact(fits.parameters[fits.values.argmax()]) @ self.counts)
 
     def _notes(
         self, best: Peak, ends: np.ndarray, intervals: dict[str, tuple[float, float]]

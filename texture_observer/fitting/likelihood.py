@@ -1,27 +1,31 @@
 """The likelihood of one person's responses, as a function of every continuous parameter."""
 
+import math
 from itertools import product
 
 import numpy as np
 
 from ..analysis.maximize import Bounds, Maxima, maximize
+from ..observers import Parameter
 from .evidence import Evidence, Values
 from .lattice import Lattice
 from .response_model import Prior, ResponseModel, Terms
 
 LOG_STEP = 0.6
-LINEAR_STEPS = 6
+LEAST_STEPS = 6
+SIGNED_STEPS = 64
+"""For a lone parameter of either sign, whose range is wide beside the values that people have."""
 LOG_PRIOR_SD = 1.5
 """Within folds, about the default of every parameter that is fitted on a log scale."""
 TOLERANCE = 1e-5
-SCANNED = (0.1, 0.35, 0.6, 0.85)
+SCANNED = {"log": (0.1, 0.35, 0.6, 0.85), "linear": (0.2, 0.4, 0.5, 0.6, 0.8)}
 """The places in each parameter's range at which starting points are looked for."""
 
 
 class Likelihood:
     """At one `setting` of the observer's counts. Parameters are rows, on their fitted scales.
 
-    Cells are given by their `responses`, with the evidence's stimuli in the same order.
+    Cells are given by their `stimulus`, which indexes the evidence, and their `responses`.
     """
 
     def __init__(
@@ -29,23 +33,18 @@ class Likelihood:
         evidence: Evidence,
         setting: int,
         model: ResponseModel,
+        stimulus: np.ndarray,
         responses: np.ndarray,
         fineness: int,
     ) -> None:
-        self.evidence, self.setting, self.model, self.responses = (
-            evidence,
-            setting,
-            model,
-            responses,
-        )
+        self.evidence, self.setting, self.model = evidence, setting, model
+        self.stimulus, self.responses = stimulus, responses
         self.parameters = evidence.continuous | model.parameters
         self.own = own = len(evidence.continuous)
         ranges = [(p.to_fitted(p.low), p.to_fitted(p.high)) for p in self.parameters.values()]
         self.low, self.high = np.array(ranges).T
-        logged = np.array([p.kind == "log" for p in self.parameters.values()])
-        steps = np.where(logged, np.ceil((self.high - self.low) / LOG_STEP), 0)[:own]
-        steps = fineness * np.maximum(steps, LINEAR_STEPS).astype(int)
-        self.lattice = Lattice(self._exact_evidence, self.low[:own], self.high[:own], steps)
+        steps = fineness * np.array([_steps(p, own) for p in evidence.continuous.values()], int)
+        self.lattice = Lattice(self.evidence_at, self.low[:own], self.high[:own], steps)
         priors = [
             model.priors.get(name)
             or Prior(p.to_fitted(p.default), LOG_PRIOR_SD if p.kind == "log" else np.inf)
@@ -62,16 +61,20 @@ class Likelihood:
         evidence, slopes = self.lattice(theta[:, : self.own])
         return self.model.terms(evidence, slopes, theta[:, self.own :], self.responses)
 
-    def exact(self, theta: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Each cell's log-likelihood and expected response, without interpolation."""
-        evidence, values = self._exact_evidence(theta[: self.own]), self.values(theta)
-        return self.model.scores(evidence, values, self.responses), self.model.expected(
-            evidence, values
-        )
+    def exact(self, theta: np.ndarray) -> np.ndarray:
+        """Each cell's log-likelihood, without interpolation."""
+        return self.model.scores(self.evidence_at(theta), self.values(theta), self.responses)
+
+    def evidence_at(self, theta: np.ndarray) -> np.ndarray:
+        """Each cell's, from the observer itself."""
+        return self.evidence.at(self.setting, self.values(theta[: self.own]))[self.stimulus]
 
     def starts(self, counts: np.ndarray) -> np.ndarray:
         """For each of the model's starts, the best points of a coarse scan of the observer's."""
-        scanned = [np.rint(np.multiply(SCANNED, steps)).astype(int) for steps in self.lattice.steps]
+        kinds = zip(self.evidence.continuous.values(), self.lattice.steps, strict=True)
+        scanned = [
+            np.rint(np.multiply(SCANNED.get(p.kind, SCANNED["log"]), steps)) for p, steps in kinds
+        ]
         nodes, starts = [np.array(node, int) for node in product(*scanned)], []
         for start in {}, *self.model.starts:
             free = self.model.parameters.items()
@@ -112,8 +115,12 @@ class Likelihood:
         held = np.arange(len(self.low)) == index[:, None]
         return np.where(held, value[:, None], self.low), np.where(held, value[:, None], self.high)
 
-    def _exact_evidence(self, theta: np.ndarray) -> np.ndarray:
-        return self.evidence.at(self.setting, self.values(theta))
+
+def _steps(parameter: Parameter, dimensions: int) -> int:
+    """Of the lattice, over the parameter's range."""
+    if parameter.kind == "log":
+        return max(math.ceil(math.log(parameter.high / parameter.low) / LOG_STEP), LEAST_STEPS)
+    return max(SIGNED_STEPS // dimensions**2 * (parameter.kind == "linear"), LEAST_STEPS)
 
 
 def information(terms: Terms, counts: np.ndarray) -> np.ndarray:

@@ -16,10 +16,9 @@ from .evidence import (
     Values,
     continuous_parameters,
     count_settings,
-    display_samples,
-    pool,
-    root_mean_square,
 )
+from .models import response_model
+from .response_model import ResponseModel
 
 VARIANTS = 24
 
@@ -43,6 +42,9 @@ class Recording:
     def is_fitted(self) -> bool:
         """Whether it has parameters that must be fitted before its answers mean much."""
         return bool(continuous_parameters(self.observer))
+
+    def model(self, lapse: float | None = None) -> ResponseModel:
+        return response_model(self.observer, self.has_noise, lapse)
 
     @cached_property
     def evidence(self) -> Evidence:
@@ -75,18 +77,18 @@ class Recording:
 
     @cached_property
     def _units(self) -> list[float]:
-        return [1.0 if self.has_noise else root_mean_square(own) for own in self.samples]
+        return [self.model().unit(own) for own in self.samples]
 
     def _evidence(
         self, samples: list[np.ndarray], rows: np.ndarray | slice, per_stimulus: int
     ) -> Evidence:
-        noise, settings, units = self.has_noise, self.settings, self._units
+        model, settings, units = self.model(), self.settings, self._units
         if self.is_fitted:
             return OnDemand(
-                noise, settings, self.observer, self.displays[rows], per_stimulus, units[0]
+                settings, self.observer, model, self.displays[rows], per_stimulus, units[0]
             )
-        pooled = (pool(own[rows], per_stimulus, noise) for own in samples)
-        return Tabulated(noise, settings, [t / unit for t, unit in zip(pooled, units, strict=True)])
+        pooled = (model.pooled(own[rows], per_stimulus) for own in samples)
+        return Tabulated(settings, [t / unit for t, unit in zip(pooled, units, strict=True)])
 
 
 class _Block(NamedTuple):
@@ -111,11 +113,13 @@ def record(
         observer = observers[i]
         answers = observer.respond(block)
         has_noise = noise.setdefault(i, observer.has_noise(answers))
-        if has_noise and tried[i] == [{}]:
+        if has_noise and observer.task.asks_choice and tried[i] == [{}]:  # no need to ask again
             samples = [answers.probability[:, None]]
         else:
             variants = (observer.with_parameters(**setting) for setting in tried[i])
-            samples = [display_samples(variant, block, has_noise) for variant in variants]
+            samples = [
+                response_model(observer, has_noise).samples(variant, block) for variant in variants
+            ]
         return _Block(answers, observer.alternatives(block), observer.repeats(block), samples)
 
     size = min(observer.block_size for observer in observers)

@@ -5,7 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..observers import Parameter
+from ..analysis.groupings import equal_shares
+from ..design import Trials
+from ..observers import Answers, Observer, Parameter
+
+QUANTILES = 32
+LAPSE = Parameter(0.02, 0.001, 0.5, "fraction")
 
 
 class Prior(NamedTuple):
@@ -13,6 +18,9 @@ class Prior(NamedTuple):
 
     mean: float
     sd: float
+
+
+LAPSE_PRIOR = Prior(LAPSE.default, 0.1)
 
 
 class Terms(NamedTuple):
@@ -37,9 +45,35 @@ class ResponseModel(ABC):
     starts: list[dict[str, float]]
     """Values to start a fit from, besides the defaults."""
 
+    def samples(self, observer: Observer, displays: Trials) -> np.ndarray:
+        """What it needs of an observer's answers: by default, equally likely decision values."""
+        return quantiles(observer.decision_samples(displays))
+
+    def pooled(self, samples: np.ndarray, per_stimulus: int) -> np.ndarray:
+        """The evidence of stimuli, from the samples of displays, of which each has a run."""
+        return quantiles(samples.reshape(len(samples) // per_stimulus, -1))
+
     @abstractmethod
-    def expected(self, evidence: np.ndarray, values: dict[str, float]) -> np.ndarray:
-        """The mean response to each stimulus, from its evidence (stimuli, samples)."""
+    def unit(self, samples: np.ndarray) -> float:
+        """What evidence is divided by."""
+
+    @abstractmethod
+    def as_given(
+        self, answers: Answers, samples: np.ndarray, rng: np.random.Generator
+    ) -> np.ndarray:
+        """What analyses take of an observer as it is, with nothing fitted and no noise added."""
+
+    @abstractmethod
+    def outcomes(
+        self, evidence: np.ndarray, values: dict[str, float], rng: np.random.Generator
+    ) -> np.ndarray:
+        """The same with these parameters, from evidence (stimuli, samples)."""
+
+    @abstractmethod
+    def simulate(
+        self, evidence: np.ndarray, values: dict[str, float], rng: np.random.Generator
+    ) -> np.ndarray:
+        """One coded response to each stimulus."""
 
     @abstractmethod
     def terms(
@@ -55,3 +89,15 @@ class ResponseModel(ABC):
         fitted = np.array([[own.to_fitted(values[name]) for name, own in self.parameters.items()]])
         no_slopes = np.empty((1, 0, *evidence.shape))
         return self.terms(evidence[None], no_slopes, fitted, responses).log_likelihood[0]
+
+
+def lapse_parameter(lapse: float | None) -> Parameter:
+    """A `lapse` fixes the rate, though never at 0: one slip would then rule out an observer."""
+    fixed = max(lapse or 0, LAPSE.low)
+    return LAPSE if lapse is None else Parameter(fixed, fixed, fixed, "fraction")
+
+
+def quantiles(samples: np.ndarray) -> np.ndarray:
+    """Each row's equally likely values, reduced to the means of at most 32 equal shares."""
+    count = samples.shape[1]
+    return samples if count <= QUANTILES else np.sort(samples) @ equal_shares(count, QUANTILES)

@@ -1,7 +1,7 @@
 """Trials to a decision value and a choice probability for each. One file a family."""
 
 from .answering import in_blocks, prepare
-from .base import Answers, Observer, Training
+from .base import Answers, NoisyObserver, Observer, Training
 from .efficient import EfficientObserver, StandardBayesObserver
 from .equivalent_noise import EquivalentNoiseObserver
 from .fingerprint import fingerprint
@@ -39,6 +39,7 @@ __all__ = [
     "FovealObserver",
     "LargestItemsObserver",
     "LeakyObserver",
+    "NoisyObserver",
     "Observer",
     "Observers",
     "Parameter",

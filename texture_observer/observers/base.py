@@ -13,6 +13,7 @@ from ..errors import InputError, NotApplicableError, unknown
 from ..features import Extractor
 from ..tasks import task_of
 from .parameter import Parameter, Simpler
+from .scatter import Scatter
 
 TIE = 1e-6
 
@@ -112,8 +113,8 @@ class Observer(ABC):
         return 1024
 
     def predict(self, trials: Trials) -> np.ndarray:
-        """The probability of left, first or above on each trial."""
-        return self.respond(trials).probability
+        """The probability of left, first or above on each trial, or the value that it would set."""
+        return self.task.columns.response.predicted(*self.respond(trials))[1]
 
     def has_noise(self, answers: Answers) -> bool:
         """Whether its probabilities are fitted as they are. If not, fits add decision noise."""
@@ -210,6 +211,20 @@ class NoisyObserver(MeanObserver):
 
     def has_noise(self, answers: Answers) -> bool:
         return True
+
+    @property
+    @abstractmethod
+    def scatter(self) -> Scatter:
+        """The family of distributions that its settings have, in an adjustment."""
+
+    @abstractmethod
+    def scatter_terms(self, means: np.ndarray, deviations: np.ndarray) -> np.ndarray:
+        """(trials, terms): each trial's member of that family, from what `on_scale` gives."""
+
+    def settings_of(self, trials: Trials) -> np.ndarray:
+        """For each trial, the center of its settings and then the terms of their scatter."""
+        means, deviations = self.on_scale(trials)
+        return np.c_[self.task.evidence(means, trials), self.scatter_terms(means, deviations)]
 
     def on_scale(self, trials: Trials) -> tuple[np.ndarray, np.ndarray]:
         """Each ensemble's mean, which for sizes is the geometric one, and its items ⊖ that."""

@@ -7,6 +7,7 @@ from ..design import Trials
 from ..tasks.columns import moments
 from .base import Answers, NoisyObserver
 from .parameter import Parameter
+from .scatter import Scatter, bell
 
 MOST_SAMPLES = 64
 """Where the design doesn't say how many items there are."""
@@ -39,3 +40,10 @@ class EquivalentNoiseObserver(NoisyObserver):
         means, deviations = self.on_scale(trials)
         evidence = self.task.evidence(means, trials)
         return Answers(evidence, ndtr(evidence / np.sqrt(self.variance(deviations).sum(axis=1))))
+
+    @property
+    def scatter(self) -> Scatter:
+        return bell(self.task.feature)
+
+    def scatter_terms(self, means: np.ndarray, deviations: np.ndarray) -> np.ndarray:
+        return np.log(self.variance(deviations)) / 2

@@ -1,15 +1,20 @@
 """After Robinson & Brady (2023) and Utochkin, Choi & Chong (2024): pooled activity."""
 
+from collections.abc import Iterator
+
 import numpy as np
-from scipy.special import softmax
+from scipy.special import logsumexp, softmax
 
 from ..design import Trials
 from ..design.feature import Feature
 from .base import Answers, NoisyObserver
 from .parameter import Parameter
+from .scatter import Scatter
 
 CHANNELS = 201
 """Values of θ over the range: four to the narrowest tuning."""
+MOST_CHANNELS = 2001
+CHUNK_VALUES = 2**20
 
 
 class PopulationObserver(NoisyObserver):
@@ -33,10 +38,10 @@ class PopulationObserver(NoisyObserver):
             "tuning": Parameter(span / 6, span / 50, span),
         }
 
-    def drive(self, values: np.ndarray, channels: int) -> tuple[np.ndarray, np.ndarray]:
+    def drive(self, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Equally spaced θ, from the range's center, and strength·A(θ) for each ensemble."""
         feature = self.task.feature
-        theta = ((np.arange(channels) + 0.5) / channels - 0.5) * feature.span
+        theta = channel_centers(CHANNELS) * feature.span
         items = feature.difference(values, feature.center)[..., None, :]
         single = np.float32  # several times faster, and ample for a probability
         tuning = single(self.parameters["tuning"])
@@ -45,7 +50,7 @@ class PopulationObserver(NoisyObserver):
 
     def respond(self, trials: Trials) -> Answers:
         feature = self.task.feature
-        theta, drive = self.drive(self.item_values(trials), CHANNELS)
+        theta, drive = self.drive(self.item_values(trials))
         reported, channels = softmax(drive, axis=2), feature.moved(feature.center, theta)
 
         def above(standards: np.ndarray) -> np.ndarray:
@@ -57,6 +62,66 @@ class PopulationObserver(NoisyObserver):
         wins = reported[:, 1] @ above(channels) if standards is None else above(standards)
         evidence = self.task.evidence(self.on_scale(trials)[0], trials)
         return Answers(evidence, np.clip((reported[:, 0] * wins).sum(axis=1), 0, 1))
+
+    @property
+    def scatter(self) -> Scatter:
+        return PopulationScatter(self.task.feature)
+
+    def scatter_terms(self, means: np.ndarray, deviations: np.ndarray) -> np.ndarray:
+        logs = np.log([[self.parameters["strength"], self.parameters["tuning"]]] * len(means))
+        center = self.task.feature.difference(means, self.task.feature.center)
+        terms = np.c_[logs, 0 * center, center, *present(deviations[:, 0])]
+        terms[:, 2] = np.concatenate(
+            [
+                logsumexp(own, axis=1) + np.log(step)
+                for _, own, step in PopulationScatter(self.task.feature).over_range(terms)
+            ]
+        )
+        return terms
+
+
+class PopulationScatter(Scatter):
+    """Errors are θ ⊖ the mean. The terms are ln strength, ln tuning, the log of the normalizer,
+    the mean ⊖ the range's center, and then the items ⊖ the mean, and their shares."""
+
+    def log_density(self, errors: np.ndarray, terms: np.ndarray) -> np.ndarray:
+        """A(θ) is taken from its value at the mean, so that the normalizer changes slowly."""
+        strength, tuning = np.exp(terms[..., 0]), np.exp(terms[..., 1])
+        items, shares = np.split(terms[..., 4:], 2, axis=-1)
+        there, at_mean = (
+            activity(self.feature, at, items, shares, tuning) for at in (errors, 0 * tuning)
+        )
+        return strength * (there - at_mean) - terms[..., 2]
+
+    def draw(self, rng: np.random.Generator, terms: np.ndarray, draws: int) -> np.ndarray:
+        drawn = []
+        for errors, logs, step in self.over_range(terms):
+            cumulative = softmax(logs, axis=1).cumsum(axis=1)[:, None, :-1]
+            channels = (cumulative < rng.random((len(logs), draws, 1))).sum(axis=2)
+            drawn.append(
+                np.take_along_axis(errors, channels, 1)
+                + step * rng.uniform(-0.5, 0.5, channels.shape)
+            )
+        return np.concatenate(drawn)
+
+    def over_range(self, terms: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray, float]]:
+        """For a chunk of trials at a time: errors in equal steps, their log density, and the step.
+
+        No peak is narrower than tuning / √strength, and the steps are shorter than that.
+        """
+        narrowest, span = (
+            np.exp(terms[:, 1] - np.maximum(terms[:, 0], 0) / 2).min(),
+            self.feature.span,
+        )
+        count = int(np.clip(1.5 * span / narrowest, CHANNELS, MOST_CHANNELS))
+        for chunk in np.array_split(terms, 1 + len(terms) * count // CHUNK_VALUES):
+            errors = channel_centers(count) * span - chunk[:, 3:4]
+            yield errors, self.log_density(errors, chunk[:, None]), span / count
+
+
+def channel_centers(count: int) -> np.ndarray:
+    """In equal steps over the range, as shares of it from its center."""
+    return (np.arange(count) + 0.5) / count - 0.5
 
 
 def present(items: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

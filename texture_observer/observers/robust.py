@@ -22,9 +22,16 @@ class LateNoiseObserver(Observer):
         """In the feature's unit: quarters of its range."""
 
     def has_noise(self, answers: Answers) -> bool:
-        return True
+        return bool(self.late_noise)
+
+    @property
+    def late_noise(self) -> dict[str, Parameter]:
+        """An adjustment's own scatter takes its place."""
+        return {"gain": GAIN} if self.task.asks_choice else {}
 
     def respond(self, trials: Trials) -> Answers:
+        if not self.late_noise:
+            return Answers.by_sign(self.estimate(trials) * self.task.feature.unit)
         decision = self.parameters["gain"] * self.estimate(trials)
         return Answers(decision, expit(decision))
 
@@ -38,7 +45,7 @@ class CompressiveObserver(LateNoiseObserver, StandardObserver):
 
     @property
     def free_parameters(self) -> dict[str, Parameter]:
-        return {"gain": GAIN, "exponent": Parameter(0.5, 0.05, 4)}
+        return self.late_noise | {"exponent": Parameter(0.5, 0.05, 4)}
 
     def estimate(self, trials: Trials) -> np.ndarray:
         s = self.offsets(trials) / self.feature.unit
@@ -59,7 +66,7 @@ class RobustLossObserver(LateNoiseObserver, MeanObserver):
     @property
     def free_parameters(self) -> dict[str, Parameter]:
         span = self.task.feature.span
-        return {"gain": GAIN, "width": Parameter(span / 12, span / 60, span)}
+        return self.late_noise | {"width": Parameter(span / 12, span / 60, span)}
 
     def estimate(self, trials: Trials) -> np.ndarray:
         feature, values, width = (

@@ -10,6 +10,7 @@ from ..files.manifest import RESULT
 from .document import write_report
 
 ANALYSES = "shifts pses curves proportions accuracy weights contrasts summary left_out "
+ANALYSES += "adjustments adjustment_cells adjustment_means "
 PEOPLE = "not_read differences condition_means measures_by_person "
 TABLES = {
     "run": ANALYSES + "predictions claims encoding unimodal_weights "
@@ -22,9 +23,11 @@ TABLES = {
     "power": "power simulated left_out",
 }
 FIGURES = {
-    "run": "displays shifts curves accuracy weights encoding adaptation bimodal",
+    "run": "displays adjustments shifts curves accuracy weights encoding adaptation bimodal",
     "psychometric": "conditions shifts curves participants",
-    "compare": "conditions displays shifts curves participants parameters fitted variance",
+    "compare": (
+        "conditions displays adjustments shifts curves participants parameters fitted variance"
+    ),
     "sweep": "sweep",
     "power": "power",
 }

@@ -18,7 +18,7 @@ from ..images import Renderer
 from ..parallel import map_threads
 from ..tasks import Panel, Task, task_of
 
-TABLE, OWN_DESIGN = "trials.csv", "displays.toml"
+TABLE, DIAL, OWN_DESIGN = "trials.csv", "dial.csv", "displays.toml"
 DRAWING = {"seed", *TASK_TABLES, "display", "layout", "items"}
 """The parts of a design that decide its displays."""
 KEPT = {"format", "observers", "display", "pooling", "texture", "parameters"}
@@ -51,11 +51,20 @@ def write_stimuli(
     names, images = _images(task, trials) if task.has_pixels else (table[[]], {})
     table = pd.concat([table[["trial"]], names, table.drop(columns="trial")], axis=1)
     readable = trials.training.any() and task.has_pixels and not task.in_sequence
-    output.check([TABLE, *[OWN_DESIGN] * bool(readable), *images])
+    dial = {
+        f"images/dial_{i:03}.png": own
+        for i, own in enumerate(task.dial().items(), start=1)
+        if images
+    }
+    images |= {name: list(view) for name, (_, view) in dial.items()}
+    output.check([TABLE, *[DIAL] * bool(dial), *[OWN_DESIGN] * bool(readable), *images])
     with output.staged(Result("stimuli", design, {"seed": design.seed}).provenance) as stage:
         if images:
             _draw(design, images, stage, earlier, output.path, jobs)
         write_table(table, stage / TABLE)
+        if dial:
+            settings = [(value, name) for name, (value, _) in dial.items()]
+            write_table(pd.DataFrame(settings, columns=["setting", "dial_image"]), stage / DIAL)
         if readable:
             own = design.model_dump(mode="json", exclude_none=True, include=KEPT)
             own |= {"name": f"{design.name}-displays", "images": {"table": TABLE}}

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 
 from ..design import Design
 from ..design.feature import Size
-from ..design.task_settings import OneEnsemble
-from ..tasks import AgainstBoundary, AgainstProbe, OwnImages, Task, TwoEnsembles, task_of
+from ..design.task_settings import Estimation, OneEnsemble
+from ..tasks import Adjusting, AgainstBoundary, AgainstProbe, OwnImages, Task, TwoEnsembles, task_of
 from .formatting import listed, with_interval
 
 
@@ -22,6 +22,22 @@ class TaskText(ABC):
     def axis(self) -> str:
         """The same, with the design's own words for the answers."""
         return self.level(self.task.columns.answers)
+
+    @property
+    def unit(self) -> str:
+        """To follow the name of a difference on the feature's scale."""
+        return " (log₂)" if isinstance(self.task.feature, Size) else ""
+
+    def fit(self) -> Iterator[str]:
+        """The response model."""
+        yield (
+            "The model of a choice was P = λ/2 + (1 − λ)·Φ(bias + z). For an observer with a "
+            "probability p of its own, z = Φ⁻¹(p). For one without noise, z is its decision "
+            "value over a fitted noise."
+        )
+
+    def regression(self, link: str) -> str:
+        return f"a {link} regression of choices or probabilities"
 
     def meaning_of_pse(self, pse: float, low: float, high: float) -> str:
         """A sentence that follows the PSE, to say it in the items' terms."""
@@ -126,11 +142,36 @@ class ProbeText(TaskText):
 
     def trials(self) -> Iterator[str]:
         own = self.task.settings
-        yield from _ensembles(own, _numbers(own.means) + f", each ±{own.rove:g}" * bool(own.rove))
+        yield from _estimated(own)
         yield f"The probe was one item at the center, at levels of {_numbers(own.levels)}."
 
     def readout(self) -> Iterator[str]:
         yield "It learned the ensemble's mean and the probe's value apart, from separate trials."
+
+
+class AdjustmentText(TaskText):
+    task: Adjusting
+
+    def level(self, answers: tuple[str, str]) -> str:
+        return self.difference("mean", "center of the range")
+
+    def trials(self) -> Iterator[str]:
+        yield from _estimated(self.task.settings)
+        yield "The response is the value to which one item was set."
+
+    def fit(self) -> Iterator[str]:
+        bell = "von Mises" if self.task.feature.period else "Normal"
+        yield (
+            f"The response was {bell} about bias + gain·evidence, both from the center of the "
+            f"range{self.unit}, mixed with uniform lapses. An observer with noise of its own had "
+            "its own distribution instead, moved to that center."
+        )
+
+    def regression(self, link: str) -> str:
+        return "a least-squares regression of the settings"
+
+    def readout(self) -> Iterator[str]:
+        yield "It learned the ensemble's mean from separate trials."
 
 
 class OwnImagesText(TaskText):
@@ -161,6 +202,7 @@ TEXTS: dict[type[Task], type[TaskText]] = {
     TwoEnsembles: TwoEnsemblesText,
     AgainstBoundary: BoundaryText,
     AgainstProbe: ProbeText,
+    Adjusting: AdjustmentText,
     OwnImages: OwnImagesText,
 }
 
@@ -184,6 +226,10 @@ def _ensembles(own: OneEnsemble, means: str) -> Iterator[str]:
         yield f"Each item came from a mode at {_numbers(own.modes)} from the mean."
     how = "standardized" if own.standardize else "independent"
     yield f"Values were {how} draws: {listed(shape.label for shape in own.distribution)}."
+
+
+def _estimated(own: Estimation) -> Iterator[str]:
+    return _ensembles(own, _numbers(own.means) + f", each ±{own.rove:g}" * bool(own.rove))
 
 
 def _numbers(values: Iterable[float]) -> str:

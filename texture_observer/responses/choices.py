@@ -1,8 +1,5 @@
 """Key presses to choices."""
 
-import numpy as np
-import pandas as pd
-
 from ..files import Table
 from ..tasks import COLUMNS, Columns
 from .mapping import Mapping, key_code
@@ -26,16 +23,3 @@ def meanings(columns: Columns, mapping: Mapping) -> dict[str, float]:
     return (
         {word: columns.keys[word] for word in columns.answers} | mapped if mapped else columns.keys
     )
-
-
-def read_choices(table: Table, name: str, columns: Columns, mapping: Mapping) -> np.ndarray:
-    """A key without a meaning is an error."""
-    one, other = columns.answers
-    choices = pd.Series(table.literals(name)).map(meanings(columns, mapping)).to_numpy(float)
-    table.require(
-        np.isfinite(choices),
-        name,
-        f"is neither {one} nor {other}. Say which key is which, with --map keys.{one}=KEY "
-        f"--map keys.{other}=KEY, or leave such rows out with --map keys.ignore=KEY.",
-    )
-    return choices

@@ -13,7 +13,7 @@ from ..design.trials import TrialError
 from ..errors import InputError
 from ..files import Table, TableError, column_key, read_table
 from ..tasks import Columns, Task, columns_of, task_of
-from .choices import choice_column, meanings, read_choices
+from .choices import choice_column, meanings
 from .joining import Shown, read_trials
 from .mapping import Mapping, key_code
 from .recognition import NO_TRIALS, Candidate, or_skip
@@ -119,7 +119,7 @@ class FileReader:
     def _responses(
         self, part: Part, table: Table, columns: Columns, answer: str, mapping: Mapping
     ) -> FileResponses:
-        choices = read_choices(table, answer, columns, mapping)
+        choices = columns.response.read(table, answer, meanings(columns, mapping))
         sources = [table]
         if self.shown:
             rows = self.shown.rows(table)

@@ -71,7 +71,10 @@ def read_responses(
     times = np.concatenate([own.times for own in files])
 
     def likenesses(names: pd.Series) -> list[Repeat]:
-        return _refuse_repeats(RepeatFinder(shown, choices, times, _records(files, names)), mapping)
+        return _refuse_repeats(
+            RepeatFinder(shown, files[0].columns.response, choices, times, _records(files, names)),
+            mapping,
+        )
 
     try:
         names, spellings = participants(files, mapping)

@@ -6,15 +6,16 @@ the same displays, even in the same order, but they don't make all the same erro
 
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from enum import Enum, auto
 from itertools import chain, combinations, islice
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.special import gammaln, xlogy
 
 from ..design import Trials
+from ..tasks.responding import Response
 
 LEAST_TRIALS = 10
 """Fewer can be alike by chance, unless their response times are too."""
@@ -63,11 +64,22 @@ class _Match(NamedTuple):
 
 class RepeatFinder:
     def __init__(
-        self, trials: Trials, choices: np.ndarray, times: np.ndarray, records: list[Record]
+        self,
+        trials: Trials,
+        kind: Response,
+        choices: np.ndarray,
+        times: np.ndarray,
+        records: list[Record],
     ) -> None:
-        self.trials, self.choices, self.times, self.records = trials, choices, times, records
-        self.stimulus = _stimulus_codes(trials)
-        self.answered = (2 * self.stimulus + choices).astype(np.uint32)
+        self.trials, self.kind, self.times, self.records = (
+            _with_levels(trials),
+            kind,
+            times,
+            records,
+        )
+        self.choices, self.stimulus = kind.coded(choices), _stimulus_codes(self.trials)
+        answers, kinds = pd.factorize(_coarse(self.choices))
+        self.answered = pd.factorize(self.stimulus * len(kinds) + answers)[0].astype(np.uint32)
 
     def find(self) -> Iterator[Repeat]:
         """At most one for each pair of records."""
@@ -127,7 +139,9 @@ class RepeatFinder:
         whole = record is not other and len(rows) in (len(record.rows), len(other.rows))
         # Otherwise any stretch of any record could have been the one that matched.
         tries = len(self.records) * (len(self.records) / 2 if whole else len(self.choices))
-        if self._log_chance(match) + np.log(tries) < np.log(FALSE_ALARMS):
+        in_any_order = None if match.in_order else self.stimulus[rows]
+        chance = self.kind.log_chance(self.trials[rows], self.choices[rows], in_any_order)
+        if chance + np.log(tries) < np.log(FALSE_ALARMS):
             return beyond_chance
         if not whole:
             return None
@@ -143,25 +157,6 @@ class RepeatFinder:
         unit = 10 ** np.round(np.log10(np.median(one) / np.median(other)))
         return bool(np.isclose(one, unit * other, rtol=2e-3, atol=6e-4).mean() > 0.9)
 
-    def _log_chance(self, match: _Match) -> float:
-        """The most that any person with a rising curve could have of giving these very answers."""
-        from scipy.optimize import isotonic_regression
-
-        trials, choices, total = self.trials[match.rows], pd.Series(self.choices[match.rows]), 0.0
-        for _, curve in choices.groupby(trials.count_ratio):
-            k, n = (
-                curve.groupby(_levels(trials)[curve.index].round(2))
-                .agg(["sum", "size"])
-                .to_numpy()
-                .T
-            )
-            p = np.clip(isotonic_regression(k / n, weights=n).x, 0, 1)
-            total += np.sum(xlogy(k, p) + xlogy(n - k, 1 - p))
-        if not match.in_order:  # the answers to one stimulus could have come in any order
-            k, n = choices.groupby(self.stimulus[match.rows]).agg(["sum", "size"]).to_numpy().T
-            total += np.sum(gammaln(n + 1) - gammaln(k + 1) - gammaln(n - k + 1))
-        return float(total)
-
     def _others_had_this_order(self, rows: np.ndarray) -> bool:
         """Whether someone began with these stimuli and answered otherwise: a fixed order, then."""
         return any(
@@ -171,21 +166,25 @@ class RepeatFinder:
         )
 
 
-def _levels(trials: Trials) -> np.ndarray:
-    """Where a file gives none, the items' mean stands in."""
-    if trials.values is not None and np.isnan(trials.level).any():
-        return np.nanmean(trials.values[:, 0], axis=1)
-    return trials.level
+def _with_levels(trials: Trials) -> Trials:
+    """Where neither a file nor a design gives any, the items' mean stands in."""
+    light = trials.without_items()
+    if trials.values is None or not np.isnan(trials.level).any():
+        return light
+    return replace(light, level=np.nanmean(trials.values[:, 0], axis=1))
 
 
 def _stimulus_codes(trials: Trials) -> np.ndarray:
     """A number for each distinct stimulus, coarse enough to survive a spreadsheet's rounding."""
     if trials.ids is not None:
         return pd.factorize(trials.ids)[0]
-    level = _levels(trials)
-    steps = np.floor(level / (np.std(level) / 30 or 1) + 0.37)  # with no edge at a round number
+    steps = _coarse(trials.level)
     described = pd.DataFrame(steps if trials.counts is None else np.c_[trials.counts, steps])
     return pd.util.hash_pandas_object(described, index=False).factorize()[0]
+
+
+def _coarse(values: np.ndarray) -> np.ndarray:
+    return np.floor(values / (np.std(values) / 30 or 1) + 0.37)  # with no edge at a round number
 
 
 def _occurrences(everything: bytes, run: np.ndarray) -> Iterator[int]:

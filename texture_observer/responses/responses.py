@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Self
 
@@ -41,7 +42,7 @@ class Account(Section):
 class Responses:
     trials: Trials
     choices: np.ndarray
-    """1 for left, first or above, and 0 for the other."""
+    """1 for left, first or above, and 0 for the other. In an adjustment, the value that was set."""
     labels: pd.DataFrame
     """`participant`, and any columns that were asked for with `by`."""
     left_out: pd.DataFrame
@@ -53,6 +54,11 @@ class Responses:
     def __getitem__(self, rows: np.ndarray) -> Self:
         labels = self.labels.iloc[rows].reset_index(drop=True)
         return replace(self, trials=self.trials[rows], choices=self.choices[rows], labels=labels)
+
+    @cached_property
+    def coded(self) -> np.ndarray:
+        """The responses as analyses and fits take them."""
+        return self.columns.response.coded(self.choices)
 
     @property
     def by(self) -> list[str]:

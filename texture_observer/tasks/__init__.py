@@ -1,5 +1,6 @@
 """What is asked on a trial. One file a task, and one for the columns that describe its trials."""
 
+from .adjustment import Adjusting
 from .base import Task
 from .boundary import AgainstBoundary
 from .columns import Columns, trial_ids
@@ -11,6 +12,7 @@ from .two_ensembles import TwoEnsembles
 
 __all__ = [
     "COLUMNS",
+    "Adjusting",
     "AgainstBoundary",
     "AgainstProbe",
     "Columns",

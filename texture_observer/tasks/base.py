@@ -25,6 +25,8 @@ class Task(ABC):
 
     repeatable = True
     """Whether fresh displays can be made."""
+    asks_choice = True
+    """If not, the response is a value that is set."""
     estimates = False
     """Whether an image observer must estimate values, having no two like displays to compare."""
     options: tuple[str, ...] = ()
@@ -188,6 +190,10 @@ class Task(ABC):
     def screens(self, views: list[View]) -> dict[str, list[Panel]]:
         """The images that show people one trial, in order: each one's column, and its panels."""
         return self._named("", [[frame] for frame in views[0]])
+
+    def dial(self) -> dict[float, View]:
+        """The item that people adjust, at each of its settings, if there is one."""
+        return {}
 
     def files(self) -> list[Path]:
         """Every file that the displays are made from."""

@@ -76,8 +76,9 @@ class Categories:
         for cell in {cell.source.mean: cell for cell in cells}.values():
             room, values = cell.source.feature, self.feature.moved(self._standard(cell), offsets)
             values = room.near(values, room.center)
-            inside = ~((values < room.low - 1e-9) | (values > room.high + 1e-9))
-            densities.append(inside * cell.source.density(values) * room.stretch(values))
+            densities.append(
+                ~room.outside(values) * cell.source.density(values) * room.stretch(values)
+            )
         return np.maximum(np.mean(densities, axis=0), 1e-290)
 
     def _standard(self, cell: Cell) -> float:

@@ -10,6 +10,7 @@ from ..analysis import Analysis
 from ..design import Design, Trials
 from ..design.trials import stack_padded
 from ..files import Table
+from .responding import Choice, Response
 
 LEVEL = "stimulus_level"
 """PsychoPy's Builder refuses a column named `level`, as it does `x` and `y`."""
@@ -43,6 +44,10 @@ class Columns(ABC):
         """The columns that let the trials be drawn again."""
 
     @property
+    def response(self) -> Response:
+        return Choice(self.answers)
+
+    @property
     def keys(self) -> dict[str, float]:
         """The answers that need no mapping."""
         return {self.answers[0]: 1, self.answers[1]: 0}
@@ -57,7 +62,7 @@ class Columns(ABC):
 
     def write(self, trials: Trials) -> pd.DataFrame:
         """The table of trials.csv, with lists in cells as PsychoPy reads them."""
-        correct = np.select([trials.level > 0, trials.level < 0], self.answers, "either")
+        correct = self.response.correct(trials.level)
         table = self.conditions(trials).astype({"training": int}).rename(columns={"level": LEVEL})
         return pd.concat([table, pd.DataFrame({"correct": correct, **self.items(trials)})], axis=1)
 

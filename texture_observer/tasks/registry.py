@@ -1,8 +1,9 @@
 """The task that a design states, and the columns that a table has."""
 
 from ..design import Design, Trials
-from ..design.task_settings import Comparison, Ensemble, ImageTable, Probe
+from ..design.task_settings import Adjustment, Comparison, Ensemble, ImageTable, Probe
 from ..files import Table
+from .adjustment import Adjusting
 from .base import Task
 from .boundary import AgainstBoundary
 from .columns import Columns
@@ -16,6 +17,7 @@ TASKS: dict[type, type[Task]] = {
     Comparison: TwoEnsembles,
     Ensemble: AgainstBoundary,
     Probe: AgainstProbe,
+    Adjustment: Adjusting,
     ImageTable: OwnImages,
 }
 COLUMNS: list[Columns] = [*TWO_ENSEMBLES.values(), ONE_ENSEMBLE]

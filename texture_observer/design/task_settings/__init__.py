@@ -2,11 +2,12 @@
 
 from .base import TaskSettings
 from .comparison import Comparison
-from .estimation import Estimation, Probe
+from .estimation import Adjustment, Estimation, Probe
 from .images import ImageTable
 from .one_ensemble import Cell, Ensemble, OneEnsemble
 
 __all__ = [
+    "Adjustment",
     "Cell",
     "Comparison",
     "Ensemble",

@@ -58,3 +58,12 @@ class Probe(Estimation):
     def targets(self) -> list[Target]:
         share = 1 / (len(self.means) * len(self.levels))
         return [Target(mean, level, share) for mean, level in product(self.means, self.levels)]
+
+
+class Adjustment(Estimation):
+    """[adjustment]: set one item to the mean."""
+
+    @property
+    def targets(self) -> list[Target]:
+        levels = self.feature.difference(np.array(self.means), self.feature.center)
+        return [Target(*own, 1 / len(levels)) for own in zip(self.means, levels, strict=True)]

@@ -8,7 +8,7 @@ import pandas as pd
 
 from ...analysis import Outcomes, Section, WeightAnalysis, Weights
 from ...design import Design, Trials
-from ...fitting import ChoiceModel, record
+from ...fitting import record
 from ...observers import EfficientObserver, Observer
 from ...observers.base import StandardObserver
 from ...tasks import make_trials, task_of
@@ -95,9 +95,8 @@ class NiAndStocker(Paper):
                 medians = dict(zip(own.parameter, own["median"], strict=True))
                 outcomes = Outcomes(_probabilities(observer, others, medians))
                 parts[observer.name] = _weight_analysis(observer, others, link).of(others, outcomes)
-            yield OtherVariances(
-                Weights.stack(parts, "source").accuracy, condition=section.condition
-            )
+            accuracy = Weights.stack(parts, "source").tables()["accuracy"]
+            yield OtherVariances(accuracy, condition=section.condition)
 
 
 def _probabilities(observer: Observer, trials: Trials, values: dict[str, float]) -> np.ndarray:
@@ -105,7 +104,7 @@ def _probabilities(observer: Observer, trials: Trials, values: dict[str, float])
     own = {name: round(values[name]) if p.kind == "count" else values[name] for name, p in free}
     (recording,) = record([observer.with_parameters(**own)], trials, most_settings=1)
     evidence = recording.evidence.at(0, {name: own[name] for name in recording.evidence.continuous})
-    return ChoiceModel(adds_noise="noise" in values).expected(evidence, values)
+    return recording.model().outcomes(evidence, values, np.random.default_rng(0))
 
 
 def _encoding(observer: EfficientObserver) -> pd.DataFrame:
@@ -176,7 +175,12 @@ def _adaptation_claims(
 def _variance_claims(observer: EfficientObserver, link: str) -> Iterator[Claim]:
     """The paper's ensembles are standardized. Otherwise the SD blurs the mean itself."""
     trials = make_trials(observer.design.replace({"ensemble.standardize": True}))
-    by_sd = _by_beta(observer, trials, link).accuracy.groupby(["beta", "sd"]).accuracy.mean()
+    by_sd = (
+        _by_beta(observer, trials, link)
+        .tables()["accuracy"]
+        .groupby(["beta", "sd"])
+        .accuracy.mean()
+    )
     yield Claim(
         "Accuracy falls with the SD, at β = 0.5 and 1 (standardized draws)",
         f"{_listed(by_sd[0.5])}; {_listed(by_sd[1.0])}",

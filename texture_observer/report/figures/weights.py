@@ -12,7 +12,7 @@ from matplotlib.ticker import MaxNLocator
 from ...analysis import GROUP, Weights
 from .style import COLORS, legend_below, panels, series_styles
 
-X_LABELS = {"rank": "Item rank", "bin": "Value − standard", "order": "Order in time"}
+X_LABELS = {"rank": "Item rank", "bin": "Value, in bins", "order": "Order in time"}
 ROW = 7.4
 """The width of a row of panels, in inches."""
 
@@ -117,7 +117,7 @@ def bimodal_figure(bimodal: pd.DataFrame, unimodal: pd.DataFrame) -> Figure:
 def fitted_figure(section: Weights, observers: list[str]) -> Figure:
     """A row for each observer, drawn over the people: means over people, with their SEM."""
     accuracy, weights, contrasts = (
-        table[table.participant == GROUP]
+        pd.DataFrame() if table is None else table[table.participant == GROUP]
         for table in (section.accuracy, section.weights, section.contrasts)
     )
     people = weights[weights.source == GROUP]

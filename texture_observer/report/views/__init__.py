@@ -1,6 +1,7 @@
 """One view for each type of section. All the prose of a result is here."""
 
 from .accounting import AccountView, LeftOutView, RecognizedView, ScreeningView, ShownView
+from .adjustments import AdjustmentsView
 from .base import View
 from .conditions import DifferencesView
 from .curves import CurvesView
@@ -27,6 +28,7 @@ VIEWS: list[type[View]] = [
     DerivedHumanShiftView,
     FitsView,
     PsesView,
+    AdjustmentsView,
     CurvesView,
     WeightsView,
     UnimodalView,

@@ -7,11 +7,12 @@ import pandas as pd
 from ...analysis.inference import ALPHA
 from ...analysis.section import label
 from ...experiments.fits import Fits
-from ...fitting.choice import LAPSE
 from ...fitting.folds import FOLDS, REPEATS
+from ...fitting.response_model import LAPSE
 from ..figures.conditions import Measure, measures_figure
 from ..formatting import listed, named, p_value
 from ..page import Page
+from ..task_text import text_of
 from .base import Titled, View, where
 
 MEASURE = "cross-validated likelihood"
@@ -54,7 +55,7 @@ class FitsView(View[Fits]):
             yield "Their parameters, over people", own_parameters[0][columns]
 
     def draw(self, page: Page) -> None:
-        page.heading("Which observer explains the choices")
+        page.heading("Which observer explains the responses")
         page.table(
             self.joined([own.ranking.drop(columns="beaten") for own in self.sections]),
             "Best first, by held-out log-likelihood. Behind is the mean over people of the "
@@ -77,12 +78,11 @@ class FitsView(View[Fits]):
         page.table(self.result["fits"], "Every fit, with 95% intervals", folded=True)
 
     def methods(self) -> Iterator[str]:
+        assert self.result.design
         yield (
-            "Each observer was fitted to each person by maximum likelihood, as P = λ/2 + (1 − "
-            "λ)·Φ(bias + z), with profile-likelihood intervals. For an observer with a "
-            "probability p of its own, z = Φ⁻¹(p). For one without noise, z is its decision "
-            "value over a fitted noise."
+            "Each observer was fitted to each person by maximum likelihood, with profile intervals."
         )
+        yield from text_of(self.result.design).fit()
         yield (
             "Cross-validation was within each person, on the same folds for all observers: "
             f"{REPEATS} repeats of {FOLDS} folds, or each trial in turn where there were few "

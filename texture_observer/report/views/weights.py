@@ -7,6 +7,7 @@ from ...analysis.groupings import BANDS, BINS, MOST_PLACES
 from ..figures.weights import accuracy_figure, fitted_figure, weights_figure
 from ..formatting import listed
 from ..page import Page
+from ..task_text import text_of
 from .base import Titled, View
 
 CONTRASTS = "Contrasts of the weights, beside those of plain averaging with lapses"
@@ -74,7 +75,7 @@ class WeightsView(View[Weights]):
         yield f"Contrasts of the weights: {sides}", self.joined(tables)
 
     def draw(self, page: Page) -> None:
-        page.heading("Accuracy and weights")
+        page.heading("Weights" if self.sections[0].accuracy is None else "Accuracy and weights")
         for own in self.sections:
             (self._draw_fitted if self.of_people else self._draw_simulated)(page, own)
         contrasts = [own.contrasts for own in self.sections]
@@ -85,11 +86,11 @@ class WeightsView(View[Weights]):
         page.table(self.joined(contrasts), f"{CONTRASTS}: overall, and by SD", folded=True)
 
     def methods(self) -> Iterator[str]:
-        yield (
-            f"Weights are from a {self.result.settings['link']} regression of choices or "
-            "probabilities on the items. Ensembles of other sizes are stretched to the largest "
-            "usual one."
-        )
+        assert self.result.design
+        regression = text_of(self.result.design).regression(self.result.settings["link"])
+        yield f"Weights are from {regression} on the items."
+        if len(self.result.design.task_settings.counts) > 1:
+            yield "Ensembles of each size were stretched to the largest usual one."
         yield from (METHODS[by] for by in self.sections[0].weights.by.unique())
 
     def _draw_fitted(self, page: Page, own: Weights) -> None:
@@ -98,7 +99,10 @@ class WeightsView(View[Weights]):
         page.figure(fitted_figure(own, observers), "fitted", caption, own.condition)
 
     def _draw_simulated(self, page: Page, own: Weights) -> None:
-        page.figure(accuracy_figure(own.accuracy), "accuracy", "Simulated accuracy by mean and SD.")
+        if own.accuracy is not None:
+            page.figure(
+                accuracy_figure(own.accuracy), "accuracy", "Simulated accuracy by level and SD."
+            )
         if own.weights.weight.notna().any():
             caption = (
                 "Weighting profiles, with the standard errors that as many choices would have. "
