@@ -98,9 +98,9 @@ SCALARS = st.one_of(
 VALUES = st.recursive(SCALARS, lambda inner: st.lists(inner, max_size=3), max_leaves=5)
 
 
-@settings(max_examples=300)
+@settings(max_examples=600)
 @given(
-    st.sampled_from(["cain2018", "sengupta2024", "li2017", "degardelle2011-shape"]),
+    st.sampled_from([name for name in PRESETS if name != "killebrew"]),
     st.data(),
     VALUES,
 )
@@ -111,7 +111,8 @@ def test_any_value_for_any_key_gives_valid_trials_or_a_clear_error(name, data, v
         design = tob.load_design(name, {data.draw(st.sampled_from(keys)): value})
         trials = tob.make_trials(design)
         assert np.isfinite(trials.level).all() and np.isfinite(trials.values[..., 0]).all()
-        assert np.nanmin(trials.x) >= 0 and np.nanmax(trials.x) <= design.display.width
+        if design.layout:
+            assert np.nanmin(trials.x) >= 0 and np.nanmax(trials.x) <= design.display.width
 
 
 def test_trials_cannot_be_edited_in_place_nor_through_the_array_they_came_from():

@@ -61,7 +61,10 @@ class LeakyObserver(WeightingObserver):
 
     @property
     def free_parameters(self) -> dict[str, Parameter]:
-        return {"recency": Parameter(0.2, -3, 3, "linear")}
+        """The range lets either end of even a short sequence count for nothing."""
+        longest = max(self.design.task_settings.counts)
+        reach = max(3, 8 / max(longest - 1, 1))
+        return {"recency": Parameter(0.2, -reach, reach, "linear")}
 
     def log_weights(self, values: np.ndarray, trials: Trials) -> np.ndarray:
         return self.parameters["recency"] * np.arange(values.shape[2])
