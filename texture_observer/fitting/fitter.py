@@ -19,7 +19,7 @@ from .response_model import ResponseModel
 
 MOST_PARAMETERS = 4
 """Of the observer's own. Each more makes a fit four times as slow."""
-FINENESS = (1, 2, 4)
+FINENESS = (1, 3, 9)
 INTERPOLATION_ERROR = 0.25
 """In log-likelihood, and as much again for each 2500 trials. Past it the lattice is refined."""
 CONTENDING = 2

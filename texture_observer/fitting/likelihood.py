@@ -1,6 +1,7 @@
 """The likelihood of one person's responses, as a function of every continuous parameter."""
 
 import math
+from collections.abc import Iterator
 from itertools import product
 
 import numpy as np
@@ -50,7 +51,7 @@ class Likelihood:
             or Prior(p.to_fitted(p.default), LOG_PRIOR_SD if p.kind == "log" else np.inf)
             for name, p in self.parameters.items()
         ]
-        self._prior_mean, self._prior_sd = np.array(priors).T
+        self.prior_mean, self.prior_sd = np.array(priors).T
 
     def values(self, theta: np.ndarray) -> Values:
         """The first parameters, by name and on their own scales."""
@@ -76,6 +77,7 @@ class Likelihood:
             np.rint(np.multiply(SCANNED.get(p.kind, SCANNED["log"]), steps)) for p, steps in kinds
         ]
         nodes, starts = [np.array(node, int) for node in product(*scanned)], []
+        places = np.array(list(np.ndindex(*map(len, scanned))))
         for start in {}, *self.model.starts:
             free = self.model.parameters.items()
             values = {name: min(max(start.get(name, p.default), p.low), p.high) for name, p in free}
@@ -84,7 +86,7 @@ class Likelihood:
                 self.model.scores(self.lattice.at(n), values, self.responses) @ counts
                 for n in nodes
             ]
-            for best in np.argsort(scores)[::-1][: max(1, self.own)]:
+            for best in _best_apart(np.array(scores), places, max(1, self.own)):
                 starts.append(np.r_[self.lattice.point(nodes[best]), nuisance])
         return np.array(starts)
 
@@ -98,10 +100,10 @@ class Likelihood:
     ) -> Maxima:
         """From each row of `start`, with `counts` of each cell's trials: a row each, or one."""
         counts = np.broadcast_to(counts, (len(start), len(self.responses)))
-        precision = with_prior / self._prior_sd**2
+        precision = with_prior / self.prior_sd**2
 
         def objective(theta: np.ndarray, rows: np.ndarray) -> tuple[np.ndarray, ...]:
-            terms, n, away = self.terms(theta), counts[rows], theta - self._prior_mean
+            terms, n, away = self.terms(theta), counts[rows], theta - self.prior_mean
             value = np.einsum("fc,fc->f", n, terms.log_likelihood) - away**2 @ precision / 2
             gradient = (
                 np.einsum("fpc,fc->fp", terms.jacobian, n * terms.residual) - away * precision
@@ -114,6 +116,13 @@ class Likelihood:
         """Bounds that hold one parameter of each row at a value."""
         held = np.arange(len(self.low)) == index[:, None]
         return np.where(held, value[:, None], self.low), np.where(held, value[:, None], self.high)
+
+
+def _best_apart(scores: np.ndarray, places: np.ndarray, count: int) -> Iterator[int]:
+    """The best points of a grid, no two of them neighbors, which would climb the same hill."""
+    for _ in range(count):
+        yield (best := int(scores.argmax()))
+        scores = np.where(abs(places - places[best]).max(axis=1, initial=0) > 1, scores, -np.inf)
 
 
 def _steps(parameter: Parameter, dimensions: int) -> int:
