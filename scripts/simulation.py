@@ -5,6 +5,7 @@ import pandas as pd
 from scipy.special import ndtr, ndtri
 
 import texture_observer as tob
+from texture_observer.fitting import record
 
 SHIFT, SPREAD, THRESHOLD, LAPSE = 0.3, 0.1, 0.25, 0.02
 
@@ -44,3 +45,19 @@ def boundary_people(observer: tob.Observer, people: int, seed: int) -> pd.DataFr
         table = pd.DataFrame(trials.values[:, 0]).rename(columns=lambda i: f"item_{i + 1}")
         tables.append(table.assign(participant=person, response=choices, mean=trials.means[:, 0]))
     return pd.concat(tables)
+
+
+def simulated_person(observer: tob.Observer, seed: int, **nuisance: float):
+    """Fresh trials of any design, and the responses of someone who follows the observer.
+
+    Added noise is about half the spread of the evidence, unless it is given.
+    """
+    trials = tob.make_trials(observer.design.replace({"seed": seed}))
+    (recording,), task = record([observer], trials, most_settings=1), observer.task
+    evidence = recording.evidence.at(
+        0, {n: observer.parameters[n] for n in recording.evidence.continuous}
+    )
+    noise = 0.5 if task.asks_choice else min(evidence[:, 0].std() / 2, task.feature.span / 20)
+    values = {"bias": 0, "gain": 1, "noise": noise, "lapse": LAPSE} | nuisance
+    coded = recording.model().simulate(evidence, values, np.random.default_rng([1, seed]))
+    return trials, coded if task.asks_choice else task.columns.response.written(coded)

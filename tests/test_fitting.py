@@ -11,7 +11,7 @@ from scipy.stats import norm
 
 import texture_observer as tob
 from texture_observer.fitting import ChoiceModel, Fitter, record
-from texture_observer.fitting.folds import folds
+from texture_observer.fitting.cross_validation import folds
 from texture_observer.fitting.lattice import Lattice
 
 

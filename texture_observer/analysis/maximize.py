@@ -21,6 +21,8 @@ class Maxima(NamedTuple):
     parameters: np.ndarray
     values: np.ndarray
     converged: np.ndarray
+    next_parameters: np.ndarray
+    """After the last step, which promised too little to be worth checking."""
 
 
 def maximize(objective: Objective, start: np.ndarray, bounds: Bounds, tolerance: float) -> Maxima:
@@ -43,7 +45,9 @@ def maximize(objective: Objective, start: np.ndarray, bounds: Bounds, tolerance:
         rows = rows[gain[rows] > tolerance]
         if not len(rows):
             break
-    return Maxima(best, values, (gain <= tolerance) & np.isfinite(values))
+    return Maxima(
+        best, values, (gain <= tolerance) & np.isfinite(values), np.clip(best + step, low, high)
+    )
 
 
 def _bounded_step(

@@ -97,13 +97,13 @@ class AddedScatterModel(AdjustmentModel):
     ) -> Terms:
         bias, gain, log_sd = fitted.T[:3, :, None, None]
         logs, by_center, by_sd = self.bell.with_slopes(
-            (responses[:, None] - bias) - gain * evidence, log_sd
+            (responses[..., None] - bias) - gain * evidence, log_sd
         )
         densities = (
             np.exp(np.maximum(logs, -80)) / logs.shape[2]
         )  # exp is slow on what can't matter
         pull, own = densities * by_center, slopes.shape[1]
-        jacobian = np.empty((len(fitted), own + 4, len(responses)))
+        jacobian = np.empty((len(fitted), own + 4, responses.shape[-1]))
         jacobian[:, :own] = gain * np.einsum("fcs,fpcs->fpc", pull, slopes)
         jacobian[:, own] = pull.sum(axis=2)
         jacobian[:, own + 1] = (pull * evidence).sum(axis=2)
@@ -149,7 +149,7 @@ class OwnScatterModel(AdjustmentModel):
 
         logs, shift = log_density(evidence), STEP * self.feature.unit
         density = np.exp(np.maximum(logs, -80))
-        jacobian = np.empty((len(fitted), own + 3, len(responses)))
+        jacobian = np.empty((len(fitted), own + 3, responses.shape[-1]))
         for i in range(own):
             jacobian[:, i] = density * (log_density(evidence + STEP * slopes[:, i]) - logs) / STEP
         jacobian[:, own] = density * (log_density(evidence, shift) - logs) / shift

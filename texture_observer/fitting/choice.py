@@ -68,12 +68,12 @@ class ChoiceModel(ResponseModel):
         bias, lapse = fitted[:, :1, None], fitted[:, -1:]
         gain = np.exp(-fitted[:, 1:2, None]) if self.adds_noise else np.ones_like(bias)
         sign, signal = 2 * responses - 1, gain * evidence
-        z = sign[:, None] * (bias + signal)  # toward the response that was made
+        z = sign[..., None] * (bias + signal)  # toward the response that was made
         agreement, density = ndtr(z).mean(axis=2), normal_density(z)
         likelihood = with_lapses(agreement, lapse)
 
         own = slopes.shape[1]
-        jacobian = np.empty((len(z), own + len(self.parameters), len(sign)))
+        jacobian = np.empty((len(z), own + len(self.parameters), z.shape[1]))
         jacobian[:, :own] = gain * np.einsum("fcs,fpcs->fpc", density, slopes)
         jacobian[:, own] = density.sum(axis=2)
         if self.adds_noise:

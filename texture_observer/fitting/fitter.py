@@ -10,9 +10,9 @@ import pandas as pd
 from ..analysis import Interval
 from ..errors import InputError
 from ..observers import Simpler
+from .cross_validation import cross_validate
 from .evidence import Evidence
 from .fit import Fit
-from .folds import folds
 from .likelihood import Likelihood
 from .profile import Z, profile_ends
 from .response_model import ResponseModel
@@ -22,9 +22,8 @@ MOST_PARAMETERS = 4
 FINENESS = (1, 3, 9)
 INTERPOLATION_ERROR = 0.25
 """In log-likelihood, and as much again for each 2500 trials. Past it the lattice is refined."""
-CONTENDING = 2
-"""A maximum this far behind on a fold's training trials can't win there by being refitted."""
-BATCH_VALUES = 2**16
+AT_BOUND = 1e-3
+"""As a share of the range. Along a flat ridge, interpolation can't place a maximum more finely."""
 NOT_CONVERGED = "the fit did not converge"
 
 
@@ -100,7 +99,9 @@ class Fitter:
             ends, _ = profile_ends(best.likelihood, best.theta, best.value, self.counts)
         low, high = map(best.likelihood.values, ends)
         intervals = {name: (low[name], high[name]) for name in low} | self._count_ends(peaks)
-        held_out, folds_converged = self._cross_validate(peaks)
+        held_out, folds_converged = cross_validate(
+            [peak[:2] for peak in peaks], self.cell, self.seed
+        )
         return replace(
             self._fit(best, intervals, best.converged and folds_converged),
             notes=tuple(self._notes(best, ends, intervals)),
@@ -110,7 +111,7 @@ class Fitter:
 
     def _peaks(self, likelihood: Likelihood, starts: np.ndarray) -> list[Peak]:
         """Those reached from the starts. Starts that end equally high count as one."""
-        maxima = zip(*likelihood.maximize(starts, self.counts), strict=True)
+        maxima = zip(*likelihood.maximize(starts, self.counts)[:3], strict=True)
         peaks = sorted((Peak(likelihood, *own) for own in maxima), key=lambda peak: -peak.value)
         return [p for i, p in enumerate(peaks) if not i or peaks[i - 1].value - p.value > 0.01]
 
@@ -137,33 +138,6 @@ class Fitter:
         settings = pd.DataFrame([self.evidence.settings[p.likelihood.setting] for p in likely])
         return {name: (own.min(), own.max()) for name, own in settings.items()}
 
-    def _cross_validate(self, peaks: list[Peak]) -> tuple[float, bool]:
-        """Each fold refits every maximum that could win, and picks one by its training trials."""
-        starts = [
-            (peak.likelihood, peak.likelihood.maximize(peak.theta[None], self.counts, True))
-            for peak in peaks
-        ]
-        scores = np.array([own.terms(start.parameters).log_likelihood[0] for own, start in starts])
-        totals = np.array([start.values for _, start in starts])
-        size = peaks[0].likelihood.lattice(peaks[0].theta[None, : peaks[0].likelihood.own])[0].size
-        total, converged = 0.0, True
-        for held_out, scored in folds(self.cell, self.seed, max(1, BATCH_VALUES // size)):
-            before = totals - scores @ held_out.T  # (peaks, folds), on the training trials
-            trained, tested = np.full((2, *before.shape), -np.inf)
-            for i, (likelihood, start) in enumerate(starts):
-                rows = np.flatnonzero(before[i] > before.max(axis=0) - CONTENDING)
-                if len(rows):
-                    theta = start.parameters.repeat(len(rows), axis=0)
-                    fits = likelihood.maximize(theta, self.counts - held_out[rows], True)
-                    cells = likelihood.terms(fits.parameters).log_likelihood
-                    trained[i, rows], tested[i, rows] = (
-                        fits.values,
-                        (cells * scored[rows]).sum(axis=1),
-                    )
-                    converged &= bool(fits.converged.all())
-            total += np.take_along_axis(tested, trained.argmax(axis=0)[None], axis=0).sum()
-        return float(total), converged
-
     def _restricted(self, peaks: list[Peak], simpler: Simpler) -> float:
         """The highest log-likelihood with the simpler observer's value held."""
         likelihood = peaks[0].likelihood
@@ -184,7 +158,7 @@ class Fitter:
             width = high[i] - low[i]
             if width and ends[1, i] - ends[0, i] > 0.8 * width:
                 yield f"{name} is not identified"
-            if min(best.theta[i] - low[i], high[i] - best.theta[i]) < 1e-4 * width:
+            if min(best.theta[i] - low[i], high[i] - best.theta[i]) < AT_BOUND * width:
                 yield f"{name} is at its bound"
         for name, tried in pd.DataFrame(self.evidence.settings).items():
             if intervals[name] == (tried.min(), tried.max()):

@@ -1,7 +1,6 @@
 """The likelihood of one person's responses, as a function of every continuous parameter."""
 
 import math
-from collections.abc import Iterator
 from itertools import product
 
 import numpy as np
@@ -13,12 +12,18 @@ from .lattice import Lattice
 from .response_model import Prior, ResponseModel, Terms
 
 LOG_STEP = 0.6
-LEAST_STEPS = 6
+LEAST_STEPS = {"log": 10, "linear": 6, "fraction": 6}
 SIGNED_STEPS = 64
 """For a lone parameter of either sign, whose range is wide beside the values that people have."""
 LOG_PRIOR_SD = 1.5
 """Within folds, about the default of every parameter that is fitted on a log scale."""
 TOLERANCE = 1e-5
+HOPELESS = 0.05
+"""A starting point this far behind the best, in log-likelihood a trial, is not tried."""
+STEP = 1e-5
+"""For curvatures by differences."""
+RATIOS = (0.2, 5)
+"""The true curvature is trusted between these multiples of the information."""
 SCANNED = {"log": (0.1, 0.35, 0.6, 0.85), "linear": (0.2, 0.4, 0.5, 0.6, 0.8)}
 """The places in each parameter's range at which starting points are looked for."""
 
@@ -86,7 +91,7 @@ class Likelihood:
                 self.model.scores(self.lattice.at(n), values, self.responses) @ counts
                 for n in nodes
             ]
-            for best in _best_apart(np.array(scores), places, max(1, self.own)):
+            for best in _promising(np.array(scores) / counts.sum(), places, self.own):
                 starts.append(np.r_[self.lattice.point(nodes[best]), nuisance])
         return np.array(starts)
 
@@ -97,20 +102,65 @@ class Likelihood:
         with_prior: bool = False,
         bounds: Bounds | None = None,
         tolerance: float = TOLERANCE,
+        correction: np.ndarray | None = None,
     ) -> Maxima:
-        """From each row of `start`, with `counts` of each cell's trials: a row each, or one."""
+        """From each row of `start`, with `counts` of each cell's trials: a row each, or one.
+
+        `correction` is what `correction_at` gave for a maximum that these are near.
+        """
         counts = np.broadcast_to(counts, (len(start), len(self.responses)))
-        precision = with_prior / self.prior_sd**2
 
         def objective(theta: np.ndarray, rows: np.ndarray) -> tuple[np.ndarray, ...]:
-            terms, n, away = self.terms(theta), counts[rows], theta - self.prior_mean
-            value = np.einsum("fc,fc->f", n, terms.log_likelihood) - away**2 @ precision / 2
-            gradient = (
-                np.einsum("fpc,fc->fp", terms.jacobian, n * terms.residual) - away * precision
+            value, gradient, curvature = self._objective(theta, counts[rows], with_prior)
+            return (
+                value,
+                gradient,
+                curvature if correction is None else correction.T @ curvature @ correction,
             )
-            return value, gradient, information(terms, n) + np.diag(precision)
 
         return maximize(objective, start, bounds or (self.low, self.high), tolerance)
+
+    def correction_at(self, peak: np.ndarray, counts: np.ndarray) -> np.ndarray:
+        """The matrix A for which Aᵀ·information·A is the true curvature at a maximum, with priors.
+
+        Steps by the information alone close a fixed share of the gap, and these nearly all of it.
+        """
+        free = np.flatnonzero((self.low + STEP < peak) & (peak < self.high - STEP))
+        theta = peak + STEP * np.vstack([0 * peak, np.eye(len(peak))[free]])
+        _, gradients, curvatures = self._objective(theta, np.tile(counts, (len(theta), 1)), True)
+        true = (gradients[0] - gradients[1:])[:, free] / STEP
+        expected = curvatures[0][np.ix_(free, free)]
+        root = np.linalg.cholesky(expected + 1e-6 * np.diag(1e-3 + np.diag(expected)))
+        whiten = np.linalg.inv(root)
+        ratios, axes = np.linalg.eigh(whiten @ (true + true.T) / 2 @ whiten.T)
+        correction = np.eye(len(peak))
+        correction[np.ix_(free, free)] = (
+            whiten.T @ (axes * np.sqrt(ratios.clip(*RATIOS))) @ axes.T @ root.T
+        )
+        return correction
+
+    def weighted_scores(self, theta: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        """Each row's log-likelihood of the few cells to which its row of `weights` gives any."""
+        fit, cell = np.nonzero(weights)
+        evidence = self.lattice(theta[:, : self.own])[0]
+        evidence = evidence[fit % len(evidence), cell][:, None]
+        no_slopes = np.empty((len(fit), 0, *evidence.shape[1:]))
+        terms = self.model.terms(
+            evidence, no_slopes, theta[fit, self.own :], self.responses[cell, None]
+        )
+        return np.bincount(fit, weights[fit, cell] * terms.log_likelihood[:, 0], len(theta))
+
+    def _objective(
+        self, theta: np.ndarray, counts: np.ndarray, with_prior: bool
+    ) -> tuple[np.ndarray, ...]:
+        """Values, gradients and information. Folds set out from one point, which is scored once."""
+        terms = self.terms(theta[:1] if (theta == theta[0]).all() else theta)
+        precision, away = with_prior / self.prior_sd**2, theta - self.prior_mean
+        value = np.vecdot(counts, terms.log_likelihood) - away**2 @ precision / 2
+        gradient = (terms.jacobian @ (counts * terms.residual)[..., None])[
+            ..., 0
+        ] - away * precision
+        return value, gradient, information(terms, counts) + np.diag(precision)
 
     def holding(self, index: np.ndarray, value: np.ndarray) -> Bounds:
         """Bounds that hold one parameter of each row at a value."""
@@ -118,18 +168,26 @@ class Likelihood:
         return np.where(held, value[:, None], self.low), np.where(held, value[:, None], self.high)
 
 
-def _best_apart(scores: np.ndarray, places: np.ndarray, count: int) -> Iterator[int]:
-    """The best points of a grid, no two of them neighbors, which would climb the same hill."""
-    for _ in range(count):
-        yield (best := int(scores.argmax()))
-        scores = np.where(abs(places - places[best]).max(axis=1, initial=0) > 1, scores, -np.inf)
+def _promising(scores: np.ndarray, places: np.ndarray, dimensions: int) -> list[int]:
+    """The best points of a grid, and then the best that are apart, and may be on other hills."""
+    order = np.argsort(scores)[::-1].tolist()
+    apart = order[:1]
+    for point in order:
+        hopeful = scores[point] > scores.max() - HOPELESS
+        if hopeful and abs(places[apart] - places[point]).max(axis=1, initial=0).min() > 1:
+            apart.append(point)
+    return list(dict.fromkeys(order[:dimensions] + apart[: 2 * dimensions or 1]))
 
 
 def _steps(parameter: Parameter, dimensions: int) -> int:
     """Of the lattice, over the parameter's range."""
     if parameter.kind == "log":
-        return max(math.ceil(math.log(parameter.high / parameter.low) / LOG_STEP), LEAST_STEPS)
-    return max(SIGNED_STEPS // dimensions**2 * (parameter.kind == "linear"), LEAST_STEPS)
+        return max(
+            math.ceil(math.log(parameter.high / parameter.low) / LOG_STEP), LEAST_STEPS["log"]
+        )
+    return max(
+        SIGNED_STEPS // dimensions**2 * (parameter.kind == "linear"), LEAST_STEPS[parameter.kind]
+    )
 
 
 def information(terms: Terms, counts: np.ndarray) -> np.ndarray:

@@ -7,7 +7,7 @@ import pandas as pd
 from ...analysis.inference import ALPHA
 from ...analysis.section import label
 from ...experiments.fits import Fits
-from ...fitting.folds import FOLDS, REPEATS
+from ...fitting.cross_validation import FOLDS, REPEATS
 from ...fitting.response_model import LAPSE
 from ..figures.conditions import Measure, measures_figure
 from ..formatting import listed, named, p_value
