@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from designs import TASKS, design_of
 from scipy.stats import nct, t
 
 import texture_observer as tob
@@ -43,3 +44,35 @@ def test_power_is_the_false_alarm_rate_without_a_shift_and_follows_the_t_test_wi
     tob.write_result(result, tmp_path)
     people = tob.read_responses(tmp_path / "simulated.csv").people()
     assert len(people) == 8 and all(name.startswith("simulated") for name in people)
+
+
+@pytest.mark.parametrize(
+    ("task", "feature", "measure"),
+    [
+        ("probe", "size", "pse"),
+        ("adjustment", "hue", "bias"),
+        ("ensemble", "number", "contrast_by_order"),
+    ],
+)
+def test_without_an_effect_power_is_the_false_alarm_rate(task, feature, measure):
+    design = design_of(task, feature, sequence=task == "ensemble")
+    result = tob.power(design, ["true-mean"], people=[4], trials=[150], runs=300, jobs=1)
+    assert result.settings["measure"] == measure and 0.015 < result["power"].power[0] < 0.09
+
+
+def test_the_power_to_find_a_bias_is_that_of_the_t_test():
+    design = design_of("adjustment", "size")
+    options = {"people": [6], "trials": [96], "noise": 0.1, "spread": 0.1, "runs": 300, "jobs": 1}
+    (row,) = tob.power(design, ["count-bias"], lapse=0, **options)["power"].itertuples()
+    effect = 0.05 * np.log2([4, 6]).mean() / np.hypot(0.1, 0.1 / 96**0.5)
+    assert row.power == pytest.approx(nct.sf(t.ppf(0.975, 5), 5, effect * 6**0.5), abs=3 * row.se)
+
+
+@pytest.mark.parametrize("task", TASKS)
+def test_simulated_people_of_any_task_can_be_compared(task, tmp_path):
+    design, observers = design_of(task, "size", sequence=True), ["equivalent-noise", "leaky"]
+    plan = tob.power(design, observers, people=[3], trials=[96], runs=2, jobs=1)
+    tob.write_result(plan, tmp_path)
+    assert len(tob.compare(design, tmp_path / "simulated.csv", observers, jobs=1)["fits"]) == 6
+    with pytest.raises(tob.InputError, match="unknown measure 'recency'"):
+        tob.power(design, observers, measure="recency")

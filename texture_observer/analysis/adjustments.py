@@ -1,6 +1,7 @@
 """The bias, gain and scatter of adjustments: overall, and by set size and SD."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Self
 
 import numpy as np
@@ -11,7 +12,7 @@ from ..design.feature import Feature
 from .errors_of_setting import ErrorFit
 from .estimate import Interval
 from .inference import Mean
-from .protocol import Analysis, Outcomes
+from .protocol import Analysis, Measure, Outcomes
 from .section import Section
 
 MEASURES = ("bias", "gain", "scatter")
@@ -80,6 +81,16 @@ class AdjustmentAnalysis(Analysis[Adjustments]):
         )
         overall = pd.DataFrame([_over_people(own.adjustments)])
         return Adjustments(overall, pd.DataFrame(cells), self._in_units(points))
+
+    def measures(self) -> dict[str, Measure]:
+        return {
+            name: Measure(partial(self._overall, name), null)
+            for name, null in (("bias", 0), ("gain", 1))
+        }
+
+    def _overall(self, name: str, trials: Trials, outcomes: Outcomes) -> float:
+        responses, cell = outcomes.values.reshape(len(trials), -1), np.zeros(len(trials), int)
+        return ErrorFit(self.feature, trials.level, responses, cell, None).estimates()[name][0, 0]
 
     def _table(
         self, level: np.ndarray, outcomes: Outcomes, cell: np.ndarray

@@ -1,8 +1,9 @@
 """The protocol that every analysis follows. It can't tell a person from a model."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import ClassVar, Generic, Self
+from typing import ClassVar, Generic, NamedTuple, Self
 
 import numpy as np
 
@@ -46,6 +47,14 @@ class Outcomes:
         return fit_psychometric(level, self.values, count_ratio, **options)
 
 
+class Measure(NamedTuple):
+    """One number of an analysis, found quickly and without its interval. NaN if there is none."""
+
+    of: Callable[[Trials, Outcomes], float]
+    null: float
+    """The value that a plain average has."""
+
+
 class Analysis(ABC, Generic[S]):
     person_by_person: ClassVar[bool] = False
     """Whether a group is the mean of its people. An observer is then taken as fitted to each."""
@@ -57,6 +66,10 @@ class Analysis(ABC, Generic[S]):
     def of_group(self, trials: Trials, outcomes: Outcomes, people: dict[str, S]) -> S:
         """For everyone, whose own sections are given too. The clusters are the people."""
         return self.of(trials, outcomes)
+
+    def measures(self) -> dict[str, Measure]:
+        """Those for which an experiment's power can be simulated, the usual one first."""
+        return {}
 
 
 def accuracy(level: np.ndarray, outcome: np.ndarray, weights: np.ndarray | None = None) -> float:

@@ -6,9 +6,11 @@ import numpy as np
 import pandas as pd
 
 from ..design import Trials
+from .cells import Cells
 from .curves import curve_row
 from .inference import Mean
-from .protocol import Analysis, Outcomes, accuracy
+from .protocol import Analysis, Measure, Outcomes, accuracy
+from .regression import regress
 from .section import Section, note_last
 
 
@@ -42,3 +44,19 @@ class PseAnalysis(Analysis[Pses]):
         pse, threshold = Mean.of(own.pse), Mean.of(own.threshold)
         beside = pse.interval.columns("people_pse") | threshold.interval.columns("people_threshold")
         return Pses(note_last(self.of(trials, outcomes).pses.assign(**beside, people=pse.people)))
+
+    def measures(self) -> dict[str, Measure]:
+        return {"pse": Measure(_pse, 0)}
+
+
+def _pse(trials: Trials, outcomes: Outcomes) -> float:
+    """If it lies among the tested levels."""
+    unit = trials.level.std() or 1
+    cells = Cells.count(trials.level / unit, 0 * trials.level, outcomes.values)
+    if len(cells.level) < 2:
+        return np.nan
+    slope, intercept, _ = regress(cells.predictors, cells.successes, cells.totals, None).parameters[
+        0
+    ]
+    tested = slope > 0 and slope * cells.level[0] <= -intercept <= slope * cells.level[-1]
+    return round(-intercept / slope * unit, 9) + 0.0 if tested else np.nan

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -9,7 +10,7 @@ import pandas as pd
 from ..design import Trials
 from .groupings import Grouping
 from .profiles import Regression
-from .protocol import Analysis, Outcomes, accuracy
+from .protocol import Analysis, Measure, Outcomes, accuracy
 from .section import Section
 
 MOST_LEVELS = 32
@@ -90,16 +91,42 @@ class WeightAnalysis(Analysis[Weights]):
             else _mean_over_people(own.accuracy, ["mean", "sd"], "accuracy"),
         )
 
+    def measures(self) -> dict[str, Measure]:
+        """Lapses alone bend a profile by rank or bin, so there only the excess means anything."""
+        return {
+            f"{'contrast' if own.relative else 'excess'}_by_{own.name}": Measure(
+                partial(self._contrast, own), 0
+            )
+            for own in self.groupings
+            if own.sides.min() < 0 < own.sides.max()
+        }
+
+    def _contrast(self, grouping: Grouping, trials: Trials, outcomes: Outcomes) -> float:
+        offsets, targets = self.offsets(trials), self.regression.targets(trials.level, outcomes)
+        rows = grouping.usable(offsets) & np.isfinite(targets)
+        predictors = _against_the_other(grouping.predictors(offsets, trials))[rows]
+
+        def contrast(y: np.ndarray) -> float:
+            profile = self.regression.profile(predictors, y[rows], self.unit)
+            return profile.contrast(grouping.sides, grouping.relative)[0]
+
+        return contrast(targets) - (
+            0 if grouping.relative else contrast(self._plain(offsets, targets))
+        )
+
+    def _plain(self, offsets: np.ndarray, targets: np.ndarray) -> np.ndarray:
+        """What is expected of plain averaging with lapses, fitted to these targets."""
+        known, plain = np.isfinite(targets), targets.copy()
+        mean = _against_the_other(np.nanmean(offsets[known], axis=2)) / self.unit
+        plain[known] = self.regression.plain(np.array([mean, np.ones(len(mean))]), targets[known])
+        return plain
+
     def _profiles(
         self, trials: Trials, sd: np.ndarray, targets: np.ndarray
     ) -> tuple[pd.DataFrame, pd.DataFrame]:
         """The weights over all trials, and the contrasts over all and for each SD."""
         offsets, known = self.offsets(trials), np.isfinite(targets)
-        mean = _against_the_other(np.nanmean(offsets, axis=2)) / self.unit
-        plain = targets.copy()
-        plain[known] = self.regression.plain(
-            np.array([mean, np.ones(len(mean))])[:, known], targets[known]
-        )
+        plain = self._plain(offsets, targets)
         subsets = {np.nan: np.ones(len(sd), bool)} | {
             s: sd == s for s in np.unique(sd) if np.ptp(sd) > 0
         }

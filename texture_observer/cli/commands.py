@@ -268,9 +268,19 @@ def power(
     trials: Annotated[
         str, Option(metavar="A,B", help="Numbers of trials a person.")
     ] = "50,200,800",
-    noise: Annotated[float, Option(help="The SD of the decision noise, in log2 units.")] = 0.25,
+    measure: Annotated[
+        str | None,
+        Option(help="shift, pse, bias, gain, contrast_by_order and so on.", show_default="by task"),
+    ] = None,
+    noise: Annotated[
+        float | None,
+        Option(help="The SD of the added noise, in units of the level.", show_default="by task"),
+    ] = None,
     lapse: Annotated[float, Option(help="The lapse rate.")] = 0.02,
-    spread: Annotated[float, Option(help="The SD of the shift between people.")] = 0.1,
+    spread: Annotated[
+        float | None,
+        Option(help="The SD of the measure between people.", show_default="by measure"),
+    ] = None,
     runs: Annotated[int, Option(help="Simulated experiments at each size.")] = 200,
     seed: o.Seed = None,
     changes: o.Changes = None,
@@ -281,7 +291,7 @@ def power(
     jobs: o.Jobs = None,
     scheduler: o.Scheduler = None,
 ) -> None:
-    """Simulate the chance of finding the shift, and of telling observers apart."""
+    """Simulate the chance of finding an effect, and of telling observers apart."""
     pyramid = o.pyramid(scales, orientations, neighborhood)
     loaded = o.read_design("power", design, changes, seed, pyramid, observers)
     check_result_folder(out, "power", loaded.inputs, replace)
@@ -291,6 +301,7 @@ def power(
             observers,
             people=o.read_counts(people, "--people"),
             trials=o.read_counts(trials, "--trials"),
+            measure=measure,
             noise=noise,
             lapse=lapse,
             spread=spread,

@@ -5,27 +5,28 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import product
 from pathlib import Path
-from typing import Self
 
 import numpy as np
 import pandas as pd
-from scipy.special import ndtr
 
 from .. import limits
-from ..analysis import Section, fit_psychometric
-from ..analysis.regression import with_lapses
+from ..analysis import Section, ShiftAnalysis
 from ..design import Design, Trials, load_design
-from ..errors import InputError
-from ..fitting import Recording
+from ..design.feature import Size
+from ..errors import InputError, unknown
 from ..observers import Observers
 from ..parallel import map_processes
-from ..tasks import task_of
+from ..tasks import Task, task_of
 from .accounting import Ledger
 from .observing import REPEATS_TRAINING, Models, Session, observer_settings, trained_observers
 from .result import Result
+from .simulated_people import GroupTest, MeanOverPeople, PooledShift, SimulatedPeople
 
-RESAMPLES = 400
 RUNS_PER_TASK = 25
+RATIO_NOISE = 0.25
+"""The default noise where levels are log₂ ratios and the response is a choice."""
+FIRST_CHOICES = ("shift", "contrast_by_order")
+"""Where a design has one of these measures, it is what the design is for."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,163 +36,165 @@ class Power(Section):
     """One such experiment, in the standard columns."""
     observer: str
     """The one that people are simulated from."""
-    expected_shift: float
-
-
-@dataclass(frozen=True)
-class Population:
-    """Simulated people who share an observer's decision values, and differ in their shift."""
-
-    trials: Trials
-    decision: np.ndarray
-    """(trials, samples), scaled so that one unit is one unit of level."""
-    noise: float
-    lapse: float
-    spread: float
-
-    @classmethod
-    def of(
-        cls, recording: Recording, rows: np.ndarray, noise: float, lapse: float, spread: float
-    ) -> Self:
-        trials, decision = recording.displays[rows], recording.answers.decision_value[:, None]
-        samples = (decision if recording.has_noise else recording.samples[0])[rows]
-        predictors = np.c_[trials.level, trials.count_ratio, np.ones(len(trials))]
-        slope = np.linalg.lstsq(predictors, samples.mean(axis=1))[0][0]
-        if not slope > 0:
-            raise InputError(
-                "an observer's decision value doesn't rise with the level. Choose another."
-            )
-        return cls(trials.without_items(), samples / slope, noise, lapse, spread)
-
-    def expected_shift(self) -> float:
-        """The shift that the group's fit tends to."""
-        p = self._probability(self.decision).mean(axis=1)
-        return fit_psychometric(
-            self.trials.level, p, self.trials.count_ratio, resamples=1
-        ).shift.value
-
-    def simulate(
-        self, rng: np.random.Generator, people: int, count: int
-    ) -> tuple[np.ndarray, np.ndarray]:
-        """The trials (people, count) that people get, in shuffled passes, and their choices."""
-        total = len(self.trials)
-        order = rng.permuted(np.tile(np.arange(total), (people, -(-count // total), 1)), axis=2)
-        rows = order.reshape(people, -1)[:, :count]
-        decision = self.decision[rows, rng.integers(self.decision.shape[1], size=rows.shape)]
-        decision = (
-            decision + rng.normal(0, self.spread, (people, 1)) * self.trials.count_ratio[rows]
-        )
-        return rows, rng.random(rows.shape) < self._probability(decision)
-
-    def _probability(self, decision: np.ndarray) -> np.ndarray:
-        return with_lapses(ndtr(decision / self.noise), self.lapse)
+    measure: str
+    expected: float
+    adds_noise: bool
+    """Whether that observer got the noise of the settings, having none of its own."""
 
 
 def power(
     design: str | Path | Design,
     observers: Observers = None,
     *,
+    measure: str | None = None,
     people: Sequence[int] = (5, 10, 20, 40),
     trials: Sequence[int] = (50, 200, 800),
-    noise: float = 0.25,
+    noise: float | None = None,
     lapse: float = 0.02,
-    spread: float = 0.1,
+    spread: float | None = None,
     runs: int = 200,
     device: str = "cpu",
     jobs: int | None = None,
 ) -> Result:
-    """Simulate people from the first observer, and see how often the group's 95% interval
-    excludes 0, and excludes the shift of each other observer.
+    """Simulate people from the first observer, and see how often the group's 95% interval for a
+    measure excludes that of a plain average, and excludes that of each other observer.
 
-    `noise` is the SD of the decision noise and `spread` that of the shift between people, both in
-    log2 units. The table `simulated` is one such experiment, in the standard columns.
+    Parameters
+    ----------
+    measure
+        Such as "shift", "pse", "bias", "gain", "excess_by_rank" or "contrast_by_order". The default
+        is the shift if the design has one, else the last for a sequence, else the PSE or the bias.
+    people, trials
+        The sizes of the group, and the numbers of trials that each person does.
+    noise
+        The SD that is added to an observer without noise, in units of the level. The default is
+        0.25 for choices between sizes, half the levels' SD for other choices, and half the items'
+        SD for adjustments.
+    spread
+        The SD of the measure between people. The default is 0.1 for the shift, and otherwise a
+        third of the effect.
     """
     design = load_design(design)
-    if not (0 < noise < np.inf and 0 <= lapse < 1 and 0 <= spread < np.inf and runs >= 1):
+    task, people, trials = task_of(design), sorted(set(people)), sorted(set(trials))
+    _check(design, people, trials, runs, noise, lapse, spread)
+    shown = task.held_out_trials()
+    measure, test = _test(task, shown, measure)
+    models = trained_observers(design, observers, device, jobs)
+    session = Session.of(task, models, shown)
+    if noise is not None and all(own.has_noise for own in session.recordings):
+        raise InputError("noise has no effect: these observers have their own. Leave it out.")
+    noise = _usual_noise(task, shown) if noise is None else noise
+    groups = [SimulatedPeople.of(own, session.tested, noise, lapse) for own in session.recordings]
+    (name, expected), *rivals = [
+        (m.name, test.expected(g)) for m, g in zip(models, groups, strict=True)
+    ]
+    if np.isnan(expected):
         raise InputError(
-            "noise must be above 0, lapse from 0 to below 1, spread at least 0, and runs at least "
-            "1."
+            f"{name} has no {measure} on these trials. Choose another observer or measure."
+        )
+    spread = test.default_spread(expected) if spread is None else spread
+
+    chunks = [
+        range(start, min(start + RUNS_PER_TASK, runs)) for start in range(0, runs, RUNS_PER_TASK)
+    ]
+    work = partial(_intervals, test, groups[0], spread, people)
+    intervals = np.concatenate(
+        list(map_processes(work, list(product(trials, chunks)), jobs, "Simulating"))
+    )
+    intervals = intervals.reshape(len(trials), runs, len(people), 3)
+    against = [("no shift" if measure == "shift" else "plain averaging", test.null), *rivals]
+    rows = []
+    for (i, size), (j, count), (rival, value) in product(
+        enumerate(people), enumerate(trials), against
+    ):
+        low, high, lacking = intervals[j, :, i].T
+        found = np.mean((low > value) | (high < value)) if np.isfinite(value) else np.nan
+        rows.append(
+            (size, count, rival, value, found, np.sqrt(found * (1 - found) / runs), lacking.mean())
+        )
+    table = pd.DataFrame(
+        rows, columns=["people", "trials", "against", measure, "power", "se", "no_value"]
+    )
+
+    middle = list(product(people, trials))[len(people) * len(trials) // 2]
+    simulated = _simulated_table(task, test, groups[0], spread, *middle)
+    ledger = Ledger()
+    ledger.add(np.sum(~session.tested), REPEATS_TRAINING)
+    section = Power(table, simulated, name, measure, expected, not session.recordings[0].has_noise)
+    settings = observer_settings(design, models, device)
+    settings |= {"measure": measure, "noise": noise, "lapse": lapse, "spread": spread, "runs": runs}
+    sections = [section, Models.of(session.recordings), *ledger.sections()]
+    return Result("power", design, settings, sections, design.inputs)
+
+
+def _check(
+    design: Design,
+    people: list[int],
+    trials: list[int],
+    runs: int,
+    noise: float | None,
+    lapse: float,
+    spread: float | None,
+) -> None:
+    usable_noise = noise is None or 0 < noise < np.inf
+    if not (usable_noise and 0 <= lapse < 1 and 0 <= (spread or 0) < np.inf and runs >= 1):
+        raise InputError(
+            "noise must be above 0, lapse from 0 to below 1, spread at least 0, and runs at "
+            "least 1."
         )
     if min(people, default=0) < 2 or min(trials, default=0) < 10:
         raise InputError("simulate at least 2 people and 10 trials each.")
     limits.check(max(people) * max(trials), limits.TRIALS, "trials in one experiment", "Use fewer.")
-    limits.check(
-        runs * sum(people) * max(sum(trials), 1000),
-        limits.SIMULATED_TRIALS,
-        "simulated trials",
-        "Use fewer --runs.",
-    )
+    simulated = runs * sum(people) * max(sum(trials), 1000)
+    limits.check(simulated, limits.SIMULATED_TRIALS, "simulated trials", "Use fewer --runs.")
     shuffled, fix = max(people) * design.task_settings.trial_count, "Use fewer --people or draws."
     limits.check(shuffled, limits.SHUFFLED_TRIALS, "people × trials of the design", fix)
-    task = task_of(design)
-    shown = task.held_out_trials()
-    if np.ptp(shown.count_ratio) == 0:
-        raise InputError(
-            f"power is about the set-size shift, and {design.name} has no varied set sizes."
-        )
-    models = trained_observers(design, observers, device, jobs)
-    session = Session.of(task, models, shown)
-    populations = [
-        Population.of(own, session.tested, noise, lapse, spread) for own in session.recordings
-    ]
-    shifts = {
-        model.name: own.expected_shift() for model, own in zip(models, populations, strict=True)
-    }
-    rivals = {"no shift": 0.0} | dict(list(shifts.items())[1:])
 
-    sizes = list(product(sorted(set(people)), sorted(set(trials))))
-    chunks = [
-        range(start, min(start + RUNS_PER_TASK, runs)) for start in range(0, runs, RUNS_PER_TASK)
-    ]
-    work = partial(_intervals, populations[0], design.seed)
-    intervals = np.concatenate(
-        list(map_processes(work, list(product(sizes, chunks)), jobs, "Simulating"))
+
+def _test(task: Task, trials: Trials, measure: str | None) -> tuple[str, GroupTest]:
+    tests: dict[str, GroupTest] = {}
+    for analysis in task.analyses(trials):
+        if isinstance(analysis, ShiftAnalysis) and np.ptp(trials.count_ratio):
+            tests["shift"] = PooledShift()
+        tests |= {name: MeanOverPeople(own) for name, own in analysis.measures().items()}
+    if not tests:
+        raise InputError(f"{task.design.name} has no varied set sizes, and so no shift to find.")
+    measure = measure or next(name for name in (*FIRST_CHOICES, *tests) if name in tests)
+    if measure not in tests:
+        raise InputError(f"{task.design.name}: {unknown('measure', measure, tests)}")
+    return measure, tests[measure]
+
+
+def _usual_noise(task: Task, trials: Trials) -> float:
+    """A round guess that leaves the task neither hopeless nor trivial."""
+    if task.asks_choice and (isinstance(task.feature, Size) or task.judged == "sd"):
+        return RATIO_NOISE
+    scale = (
+        trials.level.std() if task.asks_choice else np.nanstd(task.offsets(trials), axis=2).mean()
     )
-    rows = []
-    for (n, count), (low, high) in zip(
-        sizes, intervals.reshape(len(sizes), runs, 2).mT, strict=True
-    ):
-        for name, shift in rivals.items():
-            found = np.mean((low > shift) | (high < shift))
-            rows.append((n, count, name, shift, found, np.sqrt(found * (1 - found) / runs)))
-    table = pd.DataFrame(rows, columns=["people", "trials", "against", "shift", "power", "se"])
-    simulated, name = (
-        _simulated_table(design, populations[0], *sizes[len(sizes) // 2]),
-        models[0].name,
-    )
-    ledger = Ledger()
-    ledger.add(np.sum(~session.tested), REPEATS_TRAINING)
-    sections = [Power(table, simulated, name, shifts[name]), Models.of(session.recordings)]
-    settings = observer_settings(design, models, device)
-    settings |= {"noise": noise, "lapse": lapse, "spread": spread, "runs": runs}
-    return Result("power", design, settings, [*sections, *ledger.sections()], design.inputs)
+    return float(f"{scale / 2:.2g}") or task.feature.unit / 10
 
 
 def _intervals(
-    population: Population, seed: int, task: tuple[tuple[int, int], range]
+    test: GroupTest,
+    people: SimulatedPeople,
+    spread: float,
+    sizes: list[int],
+    task: tuple[int, range],
 ) -> np.ndarray:
-    (people, count), runs = task
-    level, ratio, intervals = population.trials.level, population.trials.count_ratio, []
-    for run in runs:
-        rng = np.random.default_rng([seed, people, count, run])
-        rows, choices = (array.ravel() for array in population.simulate(rng, people, count))
-        who = np.arange(people).repeat(count)
-        fit = fit_psychometric(
-            level[rows], choices, ratio[rows], clusters=who, seed=run, resamples=RESAMPLES
-        )
-        intervals.append(fit.shift[1:])
-    return np.array(intervals)
+    count, runs = task
+    return np.array([test.intervals(people, spread, sizes, count, run) for run in runs])
 
 
 def _simulated_table(
-    design: Design, population: Population, people: int, count: int
+    task: Task, test: GroupTest, group: SimulatedPeople, spread: float, people: int, count: int
 ) -> pd.DataFrame:
-    rows, choices = population.simulate(np.random.default_rng(design.seed), people, count)
-    columns = task_of(design).columns
-    table = columns.conditions(population.trials[rows.ravel()]).filter(
-        regex="^trial$|_(n|mean|sd)$"
+    rng = np.random.default_rng(group.seed)
+    rows = group.dealt(rng, people, count)
+    table = task.columns.with_responses(
+        group.trials, rows.ravel(), test.responses(group, spread, rows, rng).ravel()
     )
     table.insert(
         0, "participant", np.repeat([f"simulated{i + 1:02}" for i in range(people)], count)
     )
-    return table.assign(choice=np.where(choices.ravel(), *columns.answers))
+    return table

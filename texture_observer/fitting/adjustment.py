@@ -10,11 +10,9 @@ import numpy as np
 from ..design import Trials
 from ..observers import Answers, NoisyObserver, Observer, Parameter
 from ..observers.scatter import bell
-from .response_model import LAPSE_PRIOR, Prior, ResponseModel, Terms, lapse_parameter
+from .response_model import DRAWS, LAPSE_PRIOR, Prior, ResponseModel, Terms, lapse_parameter
 
 GAIN = Parameter(1, -1, 3, "linear")
-DRAWS = 8
-"""The responses that are simulated for each trial, to be analyzed as people's are."""
 STEP = 1e-6
 """For slopes by differences."""
 
@@ -43,23 +41,20 @@ class AdjustmentModel(ResponseModel):
         return 1.0
 
     def outcomes(
-        self, evidence: np.ndarray, values: dict[str, float], rng: np.random.Generator
-    ) -> np.ndarray:
-        return self._responses(evidence, values, rng, DRAWS).astype(np.float32)
-
-    def simulate(
-        self, evidence: np.ndarray, values: dict[str, float], rng: np.random.Generator
+        self,
+        evidence: np.ndarray,
+        values: dict[str, float],
+        rng: np.random.Generator,
+        draws: int = DRAWS,
     ) -> np.ndarray:
         """Nobody can set a value beyond the range."""
-        half = self.feature.span / 2
-        return np.clip(self._responses(evidence, values, rng, 1)[:, 0], -half, half)
+        half, responses = self.feature.span / 2, self.attentive(evidence, values, rng, draws)
+        lapsed = rng.random(responses.shape) < values["lapse"]
+        responses[lapsed] = rng.uniform(-half, half, lapsed.sum())
+        return self.feature.wrapped(responses).clip(-half, half)
 
-    def _responses(
-        self, evidence: np.ndarray, values: dict[str, float], rng: np.random.Generator, draws: int
-    ) -> np.ndarray:
-        responses = self.feature.wrapped(self.attentive(evidence, values, rng, draws))
-        anywhere = self.feature.span * rng.uniform(-0.5, 0.5, responses.shape)
-        return np.where(rng.random(responses.shape) < values["lapse"], anywhere, responses)
+    def pick(self, outcomes: np.ndarray, rows: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+        return outcomes[rows, rng.integers(outcomes.shape[1], size=rows.shape)]
 
     def _with_lapses(self, density: np.ndarray, jacobian: np.ndarray, lapse: np.ndarray) -> Terms:
         """From the density without lapses, and its slopes, which lack only the last row."""

@@ -10,7 +10,7 @@ from scipy.special import ndtr, ndtri
 from ..analysis.regression import normal_density, with_lapses
 from ..design import Trials
 from ..observers import Answers, Observer, Parameter
-from .response_model import LAPSE_PRIOR, Prior, ResponseModel, Terms, lapse_parameter
+from .response_model import DRAWS, LAPSE_PRIOR, Prior, ResponseModel, Terms, lapse_parameter
 
 BIAS = Parameter(0, -20, 20, "linear")
 NOISE = Parameter(0.5, 1e-3, 100)
@@ -51,13 +51,15 @@ class ChoiceModel(ResponseModel):
     ) -> np.ndarray:
         return answers.probability
 
-    def simulate(
-        self, evidence: np.ndarray, values: dict[str, float], rng: np.random.Generator
-    ) -> np.ndarray:
-        return (rng.random(len(evidence)) < self.outcomes(evidence, values, rng)).astype(float)
+    def pick(self, outcomes: np.ndarray, rows: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+        return (rng.random(rows.shape) < outcomes[rows]).astype(float)
 
     def outcomes(
-        self, evidence: np.ndarray, values: dict[str, float], rng: np.random.Generator
+        self,
+        evidence: np.ndarray,
+        values: dict[str, float],
+        rng: np.random.Generator,
+        draws: int = DRAWS,
     ) -> np.ndarray:
         z = evidence / values["noise"] if self.adds_noise else evidence
         return with_lapses(ndtr(values["bias"] + z).mean(axis=-1), values["lapse"])

@@ -10,6 +10,8 @@ from ..design import Trials
 from ..observers import Answers, Observer, Parameter
 
 QUANTILES = 32
+DRAWS = 8
+"""The settings that are simulated for each trial, to be analyzed as people's are."""
 LAPSE = Parameter(0.02, 0.001, 0.5, "fraction")
 
 
@@ -65,22 +67,30 @@ class ResponseModel(ABC):
 
     @abstractmethod
     def outcomes(
-        self, evidence: np.ndarray, values: dict[str, float], rng: np.random.Generator
+        self,
+        evidence: np.ndarray,
+        values: dict[str, float],
+        rng: np.random.Generator,
+        draws: int = DRAWS,
     ) -> np.ndarray:
-        """The same with these parameters, from evidence (stimuli, samples)."""
+        """The same with these parameters: a probability for each stimulus, or so many settings."""
 
     @abstractmethod
+    def pick(self, outcomes: np.ndarray, rows: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+        """One coded response to each of these stimuli."""
+
     def simulate(
         self, evidence: np.ndarray, values: dict[str, float], rng: np.random.Generator
     ) -> np.ndarray:
-        """One coded response to each stimulus."""
+        return self.pick(self.outcomes(evidence, values, rng, 1), np.arange(len(evidence)), rng)
 
     @abstractmethod
     def terms(
         self, evidence: np.ndarray, slopes: np.ndarray, fitted: np.ndarray, responses: np.ndarray
     ) -> Terms:
         """For evidence (fits, cells, samples), its slopes (fits, parameters, cells, samples), the
-        model's parameters on their fitted scales (fits, parameters), and each cell's response."""
+        model's parameters on their fitted scales (fits, parameters), and each cell's response,
+        which may also differ from fit to fit."""
 
     def scores(
         self, evidence: np.ndarray, values: dict[str, float], responses: np.ndarray

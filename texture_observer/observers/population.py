@@ -96,8 +96,10 @@ class PopulationScatter(Scatter):
     def draw(self, rng: np.random.Generator, terms: np.ndarray, draws: int) -> np.ndarray:
         drawn = []
         for errors, logs, step in self.over_range(terms):
-            cumulative = softmax(logs, axis=1).cumsum(axis=1)[:, None, :-1]
-            channels = (cumulative < rng.random((len(logs), draws, 1))).sum(axis=2)
+            rows, count = np.arange(len(logs))[:, None], logs.shape[1]
+            cumulative = (rows + softmax(logs, axis=1).cumsum(axis=1)).ravel()  # all rows at once
+            found = np.searchsorted(cumulative, rows + rng.random((len(logs), draws)))
+            channels = (found - rows * count).clip(0, count - 1)
             drawn.append(
                 np.take_along_axis(errors, channels, 1)
                 + step * rng.uniform(-0.5, 0.5, channels.shape)

@@ -60,6 +60,10 @@ class Columns(ABC):
         """The rows that lack a value, from which cells (columns, rows) are filled in."""
         return np.asarray(~filled.all(axis=0))
 
+    @abstractmethod
+    def with_responses(self, trials: Trials, rows: np.ndarray, coded: np.ndarray) -> pd.DataFrame:
+        """A response file: these rows of the trials, each with its response."""
+
     def write(self, trials: Trials) -> pd.DataFrame:
         """The table of trials.csv, with lists in cells as PsychoPy reads them."""
         correct = self.response.correct(trials.level)

@@ -47,6 +47,10 @@ class OneEnsembleColumns(Columns):
         probes = table.any_numbers("probe") if "probe" in table else np.array([np.nan])
         return probes if np.isfinite(probes).all() else None
 
+    def with_responses(self, trials: Trials, rows: np.ndarray, coded: np.ndarray) -> pd.DataFrame:
+        table = self.write(trials).filter(regex=r"^(trial|condition|mean|sd|probe|(item|x|y)_\d+)$")
+        return table.iloc[rows].reset_index(drop=True).assign(response=self.response.written(coded))
+
     def conditions(self, trials: Trials) -> pd.DataFrame:
         return trials.table
 

@@ -165,7 +165,7 @@ class Setting(Response):
         return self.feature.difference(responses, self.feature.center)
 
     def written(self, coded: np.ndarray) -> np.ndarray:
-        return self.feature.moved(self.feature.center, self.feature.wrapped(coded)).round(6)
+        return self.feature.moved(self.feature.center, self.feature.wrapped(coded)).round(9)
 
     def correct(self, level: np.ndarray) -> np.ndarray:
         return self.written(level)

@@ -96,6 +96,10 @@ class TwoEnsembleColumns(Columns):
             for side, name in enumerate(self._names(part))
         }
 
+    def with_responses(self, trials: Trials, rows: np.ndarray, coded: np.ndarray) -> pd.DataFrame:
+        table = self.write(trials).filter(regex="^(trial|condition)$|_(n|mean|sd|items|x|y)$")
+        return table.iloc[rows].reset_index(drop=True).assign(choice=self.response.written(coded))
+
     def _names(self, part: str) -> list[str]:
         return [f"{side}_{part}" for side in self.answers]
 

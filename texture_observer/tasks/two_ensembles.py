@@ -33,11 +33,11 @@ class TwoEnsembles(Task):
         return TWO_ENSEMBLES[self.settings.sides]
 
     def analyses(self, trials: Trials, link: str = "logistic") -> list[Analysis]:
-        """A shift is a ratio, which only sizes and SDs have."""
-        analyses: list[Analysis] = [
-            ShiftAnalysis() if self.settings.by_ratio else PseAnalysis(),
-            CurveAnalysis(),
-        ]
+        """A shift is a ratio, which only sizes and SDs have. Without one, the PSE is the result."""
+        analyses: list[Analysis] = [ShiftAnalysis()] if self.settings.by_ratio else []
+        if not (analyses and np.ptp(trials.count_ratio)):
+            analyses.append(PseAnalysis())
+        analyses.append(CurveAnalysis())
         if self.in_sequence and self.judged == "mean" and trials.values is not None:
             count = usual_count(trials.values)
             analyses.append(self.weight_analysis([ByRank(count), ByOrder(count)], trials, link))

@@ -5,6 +5,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from ..formatting import number
 from .style import legend_below, panels, series_styles
 
 MOST_POINTS = 60
@@ -64,16 +65,14 @@ def _intervals_and_bounds(ax: Axes, rows: pd.DataFrame, y: np.ndarray, color: st
         )
 
 
-def power_figure(power: pd.DataFrame) -> Figure:
+def power_figure(power: pd.DataFrame, measure: str) -> Figure:
     rivals = power.groupby("against", sort=False)
     figure, axes = panels(len(rivals))
     for ax, (name, own) in zip(axes, rivals, strict=True):
         for (trials, line), style in zip(own.groupby("trials"), series_styles(), strict=False):
             ax.errorbar(line.people, line.power, line.se, label=f"{trials} trials", **style)
         ax.axhline(0.8, c="0.8", lw=0.6, zorder=0)
-        title = f"against {name}" + (
-            "" if name == "no shift" else f" ({own['shift'].iloc[0]:z.2f})"
-        )
+        title = f"against {name} ({number(round(own[measure].iloc[0], 4))})"
         ax.set(
             title=title,
             xlabel="People",

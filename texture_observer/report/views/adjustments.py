@@ -8,7 +8,7 @@ import pandas as pd
 from ...analysis import GROUP, Adjustments
 from ...analysis.adjustments import MEASURES
 from ...analysis.errors_of_setting import LEAST_TRIALS
-from ...fitting.adjustment import DRAWS
+from ...fitting.response_model import DRAWS
 from ..figures.adjustments import adjustments_figure
 from ..formatting import with_interval
 from ..page import Page

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from ...experiments.power import Power
 from ...experiments.sweep import Sweep
 from ..figures.grids import MEASURES, MOST_POINTS, power_figure, sweep_figure
+from ..formatting import listed
 from ..page import Page
 from .base import Titled, View
 
@@ -44,30 +45,62 @@ class SweepView(View[Sweep]):
 class PowerView(View[Power]):
     shows = Power
 
+    @property
+    def measure(self) -> str:
+        name = self.sections[0].measure
+        return "PSE" if name == "pse" else name.replace("_", " ")
+
     def conclusions(self) -> Iterator[str]:
         (own,) = self.sections
         yield (
-            f"People are simulated from {own.observer}. Their expected shift is "
-            f"{own.expected_shift:.3f}."
+            f"People are simulated from {own.observer}. Their expected {self.measure} is "
+            f"{own.expected:z.3f}."
         )
+
+    def notes(self) -> Iterator[str]:
+        table = self.sections[0].power
+        for trials, share in table.groupby("trials").no_value.max().items():
+            if share > 0.005:
+                yield (
+                    f"With {trials} trials, {share:.0%} of people had no {self.measure}, and were "
+                    "left out."
+                )
+        if len(rivals := table.against[table.power.isna()].unique()):
+            yield f"There is no {self.measure} to test against for {listed(rivals)}."
 
     def brief(self) -> Iterator[Titled]:
         power = self.sections[0].power.pivot_table(
             "power", ["people", "trials"], "against", sort=False
         )
-        yield "Chance that the group's interval excludes", power.reset_index()
+        yield (
+            f"Chance that the group's interval excludes the {self.measure} of",
+            power.reset_index(),
+        )
 
     def draw(self, page: Page) -> None:
+        (own,) = self.sections
         caption = (
-            "How often the group's 95% interval excludes 0, or the shift that another observer "
-            "would show with the same noise."
+            f"How often the group's 95% interval excludes the {self.measure} of a plain average, "
+            "or that which another observer would show. Each is in parentheses."
         )
-        page.figure(power_figure(self.sections[0].power), "power", caption)
-        page.table(self.sections[0].power, "Power, with its standard error over runs", folded=True)
+        page.figure(power_figure(own.power.dropna(subset="power"), own.measure), "power", caption)
+        page.table(own.power, "Power, with its standard error over runs", folded=True)
 
     def methods(self) -> Iterator[str]:
+        (own,), settings = self.sections, self.result.settings
+        noise = (
+            f"added noise of {settings['noise']:g}"
+            if own.adds_noise
+            else "the observer's own noise"
+        )
         yield (
-            "Each point is {runs} simulated experiments, with decision noise of {noise:g}, a "
-            "lapse rate of {lapse:g}, and an SD of {spread:g} between people's shifts. Each was "
-            "analyzed by the pooled fit, with a bootstrap over people."
-        ).format(**self.result.settings)
+            f"Each point is {settings['runs']} simulated experiments, with {noise}, a lapse rate "
+            f"of {settings['lapse']:g}, and an SD of {settings['spread']:.2g} in the "
+            f"{self.measure} between people."
+        )
+        pooled = own.measure == "shift"
+        yield "Each was analyzed by " + (
+            "the pooled fit, with a bootstrap over people."
+            if pooled
+            else "a t interval over people's own values."
+        )
