@@ -76,3 +76,19 @@ def test_simulated_people_of_any_task_can_be_compared(task, tmp_path):
     assert len(tob.compare(design, tmp_path / "simulated.csv", observers, jobs=1)["fits"]) == 6
     with pytest.raises(tob.InputError, match="unknown measure 'recency'"):
         tob.power(design, observers, measure="recency")
+
+
+@pytest.mark.parametrize(("task", "measure"), [("probe", "pse"), ("adjustment", "bias")])
+def test_a_sweep_gives_each_tasks_own_measures(task, measure, tmp_path):
+    design, weights = design_of(task, "size", sequence=True, count=4), [-0.05, 0, 0.05]
+    result = tob.sweep(design, {"count_weight": weights}, ["count-bias", "leaky"], jobs=1)
+    table = result["sweep"].set_index("source")
+    sign = -1 if task == "probe" else 1
+    np.testing.assert_allclose(
+        table[measure]["count-bias"], sign * np.multiply(weights, 2), atol=1e-6
+    )
+    leak = np.exp(0.2 * np.arange(4))
+    np.testing.assert_allclose(
+        table.contrast_by_order["leaky"], leak @ [-0.5, -0.5, 0.5, 0.5] / leak.mean(), atol=0.01
+    )
+    assert "sweep.pdf" in tob.write_result(result, tmp_path).read_text()

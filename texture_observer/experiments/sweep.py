@@ -184,7 +184,13 @@ def _run_points(points: list[Point], device: str, jobs: int) -> list[Rows]:
 def _row(session: Session) -> dict[str, Any]:
     sections, training = session.analyze(), session.recordings[0].observer.training
     overviews = [own.overview.to_dict("records")[0] for own in sections if own.overview is not None]
-    row = {name: value for overview in overviews for name, value in overview.items()}
+    row: dict[str, Any] = {}
+    for overview in overviews:  # where two have a column, it is the first that has a value
+        row |= {
+            name: value
+            for name, value in overview.items()
+            if row.get(name) in (None, "none") or pd.isna(row[name])
+        }
     counts = {REPEATS_TRAINING: int((~session.tested).sum())}
     counts |= {f"{scope}: {why}": n for own in sections for (scope, why), n in own.unused.items()}
     notes = [row.get("note"), *(f"{n} left out ({why})" for why, n in counts.items() if n)]

@@ -34,6 +34,7 @@ class SweepView(View[Sweep]):
         caption = "Each setting's result, with 95% intervals. An open arrowhead is a bound."
         page.figure(sweep_figure(own.sweep, own.keys), "sweep", caption)
         details = ["preference_low", "preference_high", "deviance", "lapse"]
+        details += list(own.sweep.filter(regex="^(lapse_|averaging_|threshold_|noise_added)"))
         page.table(own.sweep.drop(columns=details, errors="ignore"), "Every point")
 
     def methods(self) -> Iterator[str]:
