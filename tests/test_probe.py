@@ -93,3 +93,17 @@ def test_an_image_observer_estimates_the_mean_and_the_probe(feature, sequence):
     slope, intercept = np.polyfit(trials.level, decision, 1)
     assert np.corrcoef(trials.level, decision)[0, 1] > 0.9
     assert slope == pytest.approx(1, abs=0.15) and abs(intercept) < 0.1 * trials.level.std()
+
+
+def test_people_can_be_analyzed_without_observers(tmp_path):
+    design = design_of("probe", "orientation", trials=240)
+    path = save(people_who_overestimate(design, pse=-3, threshold=8), tmp_path / "a.csv")
+    with pytest.raises(tob.InputError, match="--design"):
+        tob.psychometric(path)
+    alone, both = (
+        tob.psychometric(path, design=design),
+        tob.compare(design, path, ["true-mean"], jobs=1),
+    )
+    for name in "pses", "curves", "weights":
+        pd.testing.assert_frame_equal(alone[name], both[name].query("kind != 'observer'"))
+    assert "PSEs and thresholds" in tob.write_result(alone, tmp_path / "out").read_text()

@@ -91,6 +91,10 @@ def psychometric(
     files: o.Files,
     out: o.Out,
     replace: o.Replace = False,
+    design: Annotated[
+        str | None,
+        Option("--design", metavar="DESIGN", help="Needed unless two sets of sizes were compared."),
+    ] = None,
     mapping: o.MappingFile = None,
     entries: o.MapChanges = None,
     trials: o.TrialsFile = None,
@@ -100,11 +104,16 @@ def psychometric(
     jobs: o.Jobs = None,
     scheduler: o.Scheduler = None,
 ) -> None:
-    """Fit people's curves and shifts. Needs no design."""
-    check_result_folder(out, "psychometric", files, replace)
-    responses = o.read_people(files, mapping, entries, trials=trials, by=by or ())
+    """Analyze people alone: their curves, shifts, PSEs, adjustments and weights."""
+    loaded = tob.load_design(design) if design else None
+    check_result_folder(out, "psychometric", (loaded.inputs if loaded else []) + files, replace)
+    responses = o.read_people(files, mapping, entries, design=loaded, trials=trials, by=by or ())
     with tob.use_scheduler(scheduler):
-        finish(tob.psychometric(responses, lapse=lapse, seed=seed or 0, jobs=jobs), out, replace)
+        finish(
+            tob.psychometric(responses, design=loaded, lapse=lapse, seed=seed or 0, jobs=jobs),
+            out,
+            replace,
+        )
 
 
 @app.command()

@@ -1,7 +1,6 @@
 """People and observers on the same trials."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -14,7 +13,7 @@ from ..fitting import Recording
 from ..fitting.evidence import display_rows
 from ..observers import Observer, Observers, make_observers, prepare
 from ..responses import Mapping, Responses
-from ..tasks import Task, task_of
+from ..tasks import task_of
 from .conditions import compare_conditions
 from .contest import Contest
 from .displays import example_displays
@@ -27,8 +26,6 @@ from .shift_tests import ShiftTests
 from .stimuli_seen import StimuliSeen
 
 COMPARISON = "comparison with observers"
-CHECKED_TRIALS = 20
-"""Fewer of one person's can be unlike the design by chance."""
 
 
 def compare(
@@ -64,9 +61,7 @@ def compare(
     if not 0 < margin < np.inf:
         raise InputError(f"the margin must be above 0, not {margin:g}.")
     given = read(responses, mapping, design, by)
-    _check_against_design(task, given)
-    trials, remarks = task.recognize(given.trials)
-    sample = Sample.of(replace(given, trials=trials))
+    sample = Sample.of(given, task)
     everyone = sample.responses
     analyses = task.analyses(everyone.trials, link)
     models = make_observers(design, observers)
@@ -93,39 +88,16 @@ def compare(
     sample.ledger.add_unused(sections)
     sections += corrected_over_conditions(fits)
     sections += compare_conditions(sections)
-    sections += [s for paper in PAPERS for s in paper.after_compare(models, trials, fits, link)]
+    sections += [
+        s for paper in PAPERS for s in paper.after_compare(models, everyone.trials, fits, link)
+    ]
     seeing = [own.displays for own in seen.recordings if own.observer.sees_pixels]
-    sections += [Models.of(seen.recordings, fitted=True), seen.shown, *remarks, *sample.sections()]
+    sections += [Models.of(seen.recordings, fitted=True), seen.shown, *sample.sections()]
     sections += example_displays(task, seeing[0], pooled=True) if seeing else []
 
     settings = observer_settings(design, models, device) | {"sides": given.columns.answers}
     settings |= {"lapse": lapse, "margin": margin, "link": link, "by": given.by}
     return Result("compare", design, settings, sections, design.inputs + given.files)
-
-
-def _check_against_design(task: Task, responses: Responses) -> None:
-    """All the trials together, and each person's, since one file alone may be in other units."""
-    if responses.columns.ensembles != task.ensembles:
-        raise InputError(
-            f"{responses.files[0]} has {responses.columns.ensembles} ensemble(s) a trial, unlike "
-            f"{task.design.name}. Choose a design of the same task."
-        )
-    if type(responses.columns.response) is not type(task.columns.response):
-        raise InputError(
-            f"{responses.files[0]} was read as another kind of response than {task.design.name} "
-            "asks for: choices for adjustments, or the reverse. Give read_responses this design."
-        )
-    people = {
-        f"participant {name}": rows
-        for name, rows in responses.people().items()
-        if len(rows) >= CHECKED_TRIALS
-    }
-    for whose, rows in ({str(responses.files[0]): slice(None)} | people).items():
-        try:
-            task.check_each(responses.trials[rows])
-            task.check(responses.trials[rows])
-        except InputError as error:
-            raise InputError(f"{whose}: {error}") from error
 
 
 def _check_seen(observers: list[Observer], trials: Trials) -> None:

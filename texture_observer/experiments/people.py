@@ -13,11 +13,14 @@ from ..design import Design, Trials
 from ..errors import InputError
 from ..parallel import job_count, map_processes
 from ..responses import Mapping, Responses, read_responses
+from ..tasks import Task
 from .accounting import EVERYTHING, Ledger
 from .screening import Screening, screen
 
 Files = str | Path | Iterable[str | Path]
 PARTICIPANT, OBSERVER = "participant", "observer"
+CHECKED_TRIALS = 20
+"""Fewer of one person's can be unlike the design by chance."""
 ANALYSES_A_WORKER = 32
 """Starting a process costs about half this many."""
 
@@ -29,18 +32,30 @@ class Sample:
     responses: Responses
     screenings: dict[Condition, Screening]
     ledger: Ledger
+    remarks: list[Section]
 
     @classmethod
-    def of(cls, responses: Responses) -> Self:
+    def of(cls, responses: Responses, task: Task | None = None) -> Self:
+        """With a task, the trials must be like its own, and get what its analyses need."""
+        remarks: list[Section] = []
+        if task:
+            _check_against_design(task, responses)
+            trials, remarks = task.recognize(responses.trials)
+            responses = replace(responses, trials=trials)
         ledger = Ledger([responses.left_out.assign(scope=EVERYTHING)])
         usable, screenings = screen(responses)
         for condition, screening in screenings.items():
             for name, reason, rows in screening.unusable:
                 ledger.add(rows, f"{name}: {reason.partition('.')[0]}", condition=condition)
-        return cls(usable, screenings, ledger)
+        return cls(usable, screenings, ledger, remarks)
 
     def sections(self) -> list[Section]:
-        return [*self.screenings.values(), self.responses.account, *self.ledger.sections()]
+        return [
+            *self.remarks,
+            *self.screenings.values(),
+            self.responses.account,
+            *self.ledger.sections(),
+        ]
 
     def with_unusable(self, section: Section) -> Section:
         """In a table of shifts, those who were left out keep a row that says why."""
@@ -54,6 +69,31 @@ class Sample:
         return replace(
             section, shifts=pd.concat([section.shifts, pd.DataFrame(rows)], ignore_index=True)
         )
+
+
+def _check_against_design(task: Task, responses: Responses) -> None:
+    """All the trials together, and each person's, since one file alone may be in other units."""
+    if responses.columns.ensembles != task.ensembles:
+        raise InputError(
+            f"{responses.files[0]} has {responses.columns.ensembles} ensemble(s) a trial, unlike "
+            f"{task.design.name}. Choose a design of the same task."
+        )
+    if type(responses.columns.response) is not type(task.columns.response):
+        raise InputError(
+            f"{responses.files[0]} was read as another kind of response than {task.design.name} "
+            "asks for: choices for adjustments, or the reverse. Give read_responses this design."
+        )
+    people = {
+        f"participant {name}": rows
+        for name, rows in responses.people().items()
+        if len(rows) >= CHECKED_TRIALS
+    }
+    for whose, rows in ({str(responses.files[0]): slice(None)} | people).items():
+        try:
+            task.check_each(responses.trials[rows])
+            task.check(responses.trials[rows])
+        except InputError as error:
+            raise InputError(f"{whose}: {error}") from error
 
 
 def read(

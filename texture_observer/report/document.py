@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 TITLES = {
     "run": "Observers on {}",
-    "psychometric": "Psychometric curves and shifts",
+    "psychometric": "People's responses",
     "compare": "People and observers on {}",
     "sweep": "Sweep of {}",
     "power": "Power for {}, by simulation",

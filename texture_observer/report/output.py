@@ -15,7 +15,7 @@ PEOPLE = "not_read differences condition_means measures_by_person "
 TABLES = {
     "run": ANALYSES + "predictions claims encoding unimodal_weights "
     "beta_accuracy beta_weights beta_contrasts beta_summary",
-    "psychometric": PEOPLE + "shifts curves proportions left_out",
+    "psychometric": PEOPLE + ANALYSES.strip(),
     "compare": ANALYSES
     + PEOPLE
     + "tests fits ranking parameters likelihood_ratios simulated_accuracy",
@@ -24,7 +24,7 @@ TABLES = {
 }
 FIGURES = {
     "run": "displays adjustments shifts curves accuracy weights encoding adaptation bimodal",
-    "psychometric": "conditions shifts curves participants",
+    "psychometric": "conditions adjustments shifts curves participants fitted",
     "compare": (
         "conditions displays adjustments shifts curves participants parameters fitted variance"
     ),

@@ -57,7 +57,7 @@ class CurvesView(View[Curves]):
                 "group is the pooled fit, in which each person counts equally, with a bootstrap "
                 "over people."
             )
-        if self.result.design:
+        if self.result.command != "psychometric":
             yield (
                 "An observer's interval is over its displays and, if it learns, its training. "
                 "Where its choices are a step, or nearly, the tested levels only bracket a "
