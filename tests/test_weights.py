@@ -78,3 +78,9 @@ def test_two_sequences_have_weights_by_order():
     p = expit((trials.values[:, 0] - trials.values[:, 1]) @ truth)
     weights = weights_of(design, trials, p).weights
     np.testing.assert_allclose(weights.query("by == 'order'").weight, truth, rtol=1e-3)
+
+
+def test_a_bias_toward_larger_sets_is_not_taken_for_unequal_weights():
+    design = design_of("adjustment", "size", count=[3, 9], trials=400)
+    weights = tob.run(design, [tob.CountBiasObserver(design, count_weight=0.3)])["weights"]
+    np.testing.assert_allclose(weights.weight, 1 / 9, rtol=1e-6)

@@ -15,6 +15,7 @@ from .regression import regress, regression_model
 
 LINKS = ("logistic", "probit")
 TRIALS_PER_WEIGHT = 5
+TRIALS_PER_INTERCEPT = 20
 MAX_WEIGHTS = 128
 COLLINEAR = 1e12
 
@@ -35,6 +36,10 @@ class Profile(NamedTuple):
         known = self.weights[np.isfinite(self.weights)]
         return self.weights / known.mean() if known.sum() > 0 else np.nan * self.weights
 
+    def per(self, unit: float) -> "Profile":
+        """For predictors that were divided by this."""
+        return Profile(self.weights / unit, self.covariance / unit**2)
+
     def contrast(self, sides: np.ndarray, relative: bool) -> tuple[float, float]:
         """The mean weight on side 1 minus that on side −1, and its standard error."""
         known = np.isfinite(self.relative if relative else self.weights)
@@ -50,7 +55,7 @@ class Profile(NamedTuple):
 
 
 class Regression(ABC):
-    """Of one kind of response on predictors (weights, trials), whose last row is 1."""
+    """Of one kind of response on predictors (weights, trials)."""
 
     has_accuracy: ClassVar[bool] = False
 
@@ -69,17 +74,17 @@ class Regression(ABC):
     def adds_noise(self, outcomes: Outcomes) -> bool:
         return False
 
-    def profile(self, predictors: np.ndarray, targets: np.ndarray, unit: float) -> Profile:
-        """For predictors (trials, weights), of about this `unit`, and an intercept."""
+    def profile(self, predictors: np.ndarray, targets: np.ndarray, sizes: np.ndarray) -> Profile:
+        """For predictors (trials, weights) of about 1, and an intercept for each set size."""
         count = predictors.shape[1]
         profile = Profile(np.full(count, np.nan), np.full((count, count), np.nan))
         used = np.count_nonzero(predictors, axis=0) >= TRIALS_PER_WEIGHT
         if len(targets) < TRIALS_PER_WEIGHT * count or count > MAX_WEIGHTS or not used.any():
             return profile
-        x = np.vstack([predictors[:, used].T / unit, np.ones(len(targets))])
-        if fit := self.fit(x, targets):
-            profile.weights[used] = fit.weights[:-1] / unit
-            profile.covariance[np.ix_(used, used)] = fit.covariance[:-1, :-1] / unit**2
+        if fit := self.fit(np.vstack([predictors[:, used].T, intercepts(sizes)]), targets):
+            own = slice(used.sum())
+            profile.weights[used] = fit.weights[own]
+            profile.covariance[np.ix_(used, used)] = fit.covariance[own, own]
         return profile
 
 
@@ -143,6 +148,16 @@ class SettingRegression(Regression):
 
     def plain(self, predictors: np.ndarray, targets: np.ndarray) -> np.ndarray:
         return np.linalg.lstsq(predictors.T, targets)[0] @ predictors
+
+
+def intercepts(sizes: np.ndarray) -> np.ndarray:
+    """A row for each set size, since larger sets have more extreme ranks and may have a bias too.
+
+    Sizes with few trials share the commonest one's.
+    """
+    _, size, counts = np.unique(sizes, return_inverse=True, return_counts=True)
+    size = np.where(counts[size] < TRIALS_PER_INTERCEPT, counts.argmax(), size)
+    return (size == np.unique(size)[:, None]).astype(float)
 
 
 def check_link(link: str) -> None:

@@ -90,7 +90,10 @@ class WeightsView(View[Weights]):
         regression = text_of(self.result.design).regression(self.result.settings["link"])
         yield f"Weights are from {regression} on the items."
         if len(self.result.design.task_settings.counts) > 1:
-            yield "Ensembles of each size were stretched to the largest usual one."
+            yield (
+                "Ensembles of each size were stretched to the largest usual one, and had an "
+                "intercept of their own."
+            )
         yield from (METHODS[by] for by in self.sections[0].weights.by.unique())
 
     def _draw_fitted(self, page: Page, own: Weights) -> None:
