@@ -13,6 +13,8 @@ from ..observers.scatter import bell
 from .response_model import DRAWS, LAPSE_PRIOR, Prior, ResponseModel, Terms, lapse_parameter
 
 GAIN = Parameter(1, -1, 3, "linear")
+AS_GIVEN = 50_000
+"""The settings that show an observer as it is, so that their own chance hardly matters."""
 STEP = 1e-6
 """For slopes by differences."""
 
@@ -124,7 +126,9 @@ class OwnScatterModel(AdjustmentModel):
     def as_given(
         self, answers: Answers, samples: np.ndarray, rng: np.random.Generator
     ) -> np.ndarray:
-        return self.attentive(samples, {"bias": 0, "gain": 1}, rng, DRAWS)
+        return self.attentive(
+            samples, {"bias": 0, "gain": 1}, rng, max(DRAWS, AS_GIVEN // len(samples))
+        )
 
     def attentive(
         self, evidence: np.ndarray, values: dict[str, float], rng: np.random.Generator, draws: int

@@ -8,6 +8,7 @@ import pandas as pd
 from ..analysis import Condition
 
 SMALL = ("weight", "contrast", "averaging", "excess", "se", "kappa", "gain", "width", "noise")
+ROUND_OFF = 1e-8
 SUMS = ("log_likelihood", "aic", "deviance", "statistic")
 
 
@@ -33,7 +34,9 @@ def formatted(table: pd.DataFrame) -> pd.DataFrame:
             "k",
             "value",
         ):
-            text = f"{value:.0f}" if abs(value) >= 1000 else f"{value:.3g}"
+            text = (
+                f"{value:.0f}" if abs(value) >= 1000 else f"{value * (abs(value) > ROUND_OFF):z.3g}"
+            )
         else:
             text = f"{value:z.1f}" if name.endswith(SUMS) else f"{value:z.3f}"
         return text.replace("-", "−")

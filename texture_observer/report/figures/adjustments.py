@@ -78,5 +78,7 @@ def _plot_measure(ax: Axes, cells: pd.DataFrame, measure: str, across: str) -> N
             else:
                 ax.plot(x, value, c=style["color"])
     ax.axhline(PERFECT[measure], c="0.85", lw=0.6, zorder=0)
+    if measure == "gain":  # or round-off would fill the panel
+        ax.set_ylim(min(ax.get_ylim()[0], 0.9), max(ax.get_ylim()[1], 1.1))
     ax.set_xticks(range(len(steps)), [f"{step:.3g}" for step in steps])
     ax.set(xlabel={"set_size": "Set size", "sd": "SD"}[across], xlim=(-0.4, len(steps) - 0.6))

@@ -82,8 +82,8 @@ class AdjustmentsView(View[Adjustments]):
         )
         if self.result.command != "psychometric":
             yield (
-                f"An observer with noise was analyzed alike, on {DRAWS} simulated responses a "
-                "trial."
+                f"An observer with noise was analyzed alike, on at least {DRAWS} simulated "
+                "responses a trial."
             )
 
     @property

@@ -78,7 +78,11 @@ class ShiftsView(View[Shifts]):
             crowd = people & (people.sum() * len(self.sections) > MOST_PEOPLE) & (people.sum() > 1)
             columns = [*BRIEF, "preference" if people.any() else "accuracy", "note"]
             tables.append(_without_step(own.shifts).filter(columns)[~crowd])
-        yield "Shift per doubling of the count, with its 95% interval", self.joined(tables)
+        if (
+            any(own.shifts["shift"].notna().any() for own in self.sections)
+            or "pses" not in self.result.tables
+        ):
+            yield "Shift per doubling of the count, with its 95% interval", self.joined(tables)
 
     def draw(self, page: Page) -> None:
         page.heading("Shifts")
