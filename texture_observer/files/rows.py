@@ -39,7 +39,9 @@ def text_rows(path: Path, text: str, spaces: bool) -> Iterator[Row]:
     escape = "\\" if BACKSLASH_QUOTE.search(text) else None
 
     def reader(source: str, separator: str, strict: bool) -> Any:
-        lines = io.StringIO(source, newline=None)
+        lines = io.TextIOWrapper(
+            io.BytesIO(source.encode()), "utf-8"
+        )  # a quarter of StringIO's size
         return csv.reader(
             lines, delimiter=separator, escapechar=escape, skipinitialspace=True, strict=strict
         )

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from itertools import chain
@@ -98,6 +99,12 @@ class Table:
     def codes(self, name: str) -> np.ndarray:
         return self._convert(name, code, object)
 
+    def filled(self, name: str) -> np.ndarray:
+        """Whether each cell has a value. Most are numbers, which need no closer look."""
+        filled = np.isfinite(self._numbers(name))
+        filled[~filled] = self.select(~filled).codes(name) != ""
+        return filled
+
     def literals(self, name: str) -> np.ndarray:
         return self._convert(name, literal, object)
 
@@ -112,7 +119,7 @@ class Table:
 
     def numbers(self, name: str) -> np.ndarray:
         """Finite numbers, written with decimal points or with decimal commas."""
-        if commas := [cell for cell in self.text(name).unique() if "," in cell]:
+        if commas := dict.fromkeys(cell for cell in self.text(name).to_numpy() if "," in cell):
             # 1,250 is 1.25 if any number in the file, such as 0,5, can only have a decimal comma.
             others = (cell for _, _, cells in self.columns for cell in cells.unique())
             decimal = any(DECIMAL_COMMA(c) and not GROUPED(c) for c in chain(commas, others))
@@ -121,7 +128,7 @@ class Table:
             self.require(
                 ~unclear, name, "may have a thousands separator. Save numbers with decimal points."
             )
-        values = self._convert(name, _number, float)
+        values = self._numbers(name)
         self.require(np.isfinite(values), name, "is not a number. Correct it, or remove the row.")
         return values
 
@@ -137,6 +144,14 @@ class Table:
         valid = (np.isfinite(padded) == filled).all(axis=1) & (sizes > 0)
         self.require(valid[index], name, "is not a list of numbers such as [61.5, 70, 58].")
         return padded[index]
+
+    def _numbers(self, name: str) -> np.ndarray:
+        """NaN for a cell that is not a number. A column of plain ones is converted at once."""
+        cells = self.text(name).to_numpy()
+        with suppress(ValueError):
+            if "_" not in "".join(cells):  # Python reads 1_000 as a number
+                return np.where(cells == "", "nan", cells).astype(float)
+        return self._convert(name, _number, float)
 
     def _convert(self, name: str, convert: Callable[[str], object], dtype: type) -> np.ndarray:
         index, distinct = pd.factorize(self.text(name))

@@ -14,6 +14,7 @@ from .table import Table
 from .text import read_text
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".dat", ".xlsx", ".json")
+MOST_SHARED = 500_000
 OTHER_FORMATS = (".xls", ".ods", ".mat", ".psydat")
 
 
@@ -42,7 +43,8 @@ def read_table(
         for line, cells in source:
             cells = ["space" if cell == " " else cell for cell in cells] if spaces else cells
             cells = list(map(str.strip, cells))
-            rows.append((line, list(map(shared.setdefault, cells, cells))))
+            one_copy = shared.setdefault if len(shared) < MOST_SHARED else shared.get
+            rows.append((line, list(map(one_copy, cells, cells))))
     except InputError as error:
         fault = str(error)
     table, too_wide = _collect(path, list(header), iter(rows), unit)

@@ -76,7 +76,7 @@ class FileReader:
         assert columns and answer
         filters, matched = mapping.filters(raw)
         keys, ignored = table.literals(answer), list(map(key_code, mapping.keys.get("ignore", [])))
-        filled = np.array([table.codes(name) != "" for name in described])
+        filled = np.array([table.filled(name) for name in described])
         reasons = {
             "not a trial": ~filled.any(axis=0),
             **filters,

@@ -84,7 +84,7 @@ def _side_free(name: str) -> str:
 
 def _agreement(theirs: Table, name: str, ours: Table, own: str) -> np.ndarray:
     """True also where either cell is empty."""
-    agrees, given = np.ones(len(theirs), bool), (theirs.codes(name) != "") & (ours.codes(own) != "")
+    agrees, given = np.ones(len(theirs), bool), theirs.filled(name) & ours.filled(own)
     if given.any():
         key = _side_free(name)
         columns = (theirs.select(given), name), (ours.select(given), own)

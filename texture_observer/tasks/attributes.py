@@ -56,7 +56,7 @@ def read_numbered(table: Table, names: list[str]) -> np.ndarray:
     limits.check_items(len(table), len(names), f" in {table.path}")
     values = np.full((len(table), 1, len(names)), np.nan)
     for i, name in enumerate(names):
-        filled = table.codes(name) != ""
+        filled = table.filled(name)
         values[filled, 0, i] = table.select(filled).numbers(name)
     return values
 
