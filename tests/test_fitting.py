@@ -170,3 +170,17 @@ def test_the_fit_to_a_real_person_holds_when_rescored_with_the_oracle(shared):
     assert np.log(np.where(person.choices, p, 1 - p)).sum() == pytest.approx(
         fit.log_likelihood, abs=1
     )
+
+
+def test_a_fit_from_a_sample_of_many_trials_ends_where_one_from_all_of_them_does(monkeypatch):
+    observer = tob.EquivalentNoiseObserver(
+        tob.load_design("wyart", {"trials": 3000}), internal_noise=0.4
+    )
+    trials = tob.make_trials(observer.design)
+    choices = np.random.default_rng(0).random(3000) < observer.predict(trials)
+    whole = tob.fit_observer(observer, trials, choices)
+    monkeypatch.setattr("texture_observer.fitting.fitter.PILOT_CELLS", 500)
+    monkeypatch.setattr("texture_observer.fitting.likelihood.MOST_VALUES", 4000)
+    sampled = tob.fit_observer(observer, trials, choices)
+    assert sampled.log_likelihood == pytest.approx(whole.log_likelihood, abs=0.01)
+    assert sampled.cv_log_likelihood == pytest.approx(whole.cv_log_likelihood, abs=0.05)

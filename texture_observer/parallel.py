@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import joblib
 from threadpoolctl import ThreadpoolController
@@ -15,7 +15,12 @@ from .progress import track
 
 T = TypeVar("T")
 R = TypeVar("R")
+S = TypeVar("S")
 _on_cluster = ContextVar("cluster", default=False)
+
+
+def _same(task: Any) -> Any:
+    return task
 
 
 def job_count(jobs: int | None) -> int:
@@ -38,12 +43,19 @@ def map_threads(
 
 
 def map_processes(
-    work: Callable[[T], R], tasks: Sequence[T], jobs: int | None, label: str
+    work: Callable[[T], R],
+    tasks: Sequence[S],
+    jobs: int | None,
+    label: str,
+    prepare: Callable[[S], T] = _same,
 ) -> Iterator[R]:
-    """Results in order, from local processes or, inside `use_scheduler`, from the cluster."""
+    """Results in order, from local processes or, inside `use_scheduler`, from the cluster.
+
+    `prepare` makes what is sent of each task when its turn comes, so that few are held at once.
+    """
     workers = -1 if _on_cluster.get() else max(1, min(job_count(jobs), len(tasks)))
     pool = joblib.Parallel(workers, return_as="generator", max_nbytes=None)
-    results = pool(joblib.delayed(_on_one_thread)(work, task) for task in tasks)
+    results = pool(joblib.delayed(_on_one_thread)(work, prepare(task)) for task in tasks)
     return track(results, label, len(tasks))
 
 

@@ -1,9 +1,10 @@
 """Observers set against people's responses: the one place where they are fitted."""
 
 import operator
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
+from itertools import product
 
 import numpy as np
 
@@ -39,12 +40,14 @@ class Contest:
     @cached_property
     def fits(self) -> dict[str, dict[str, Fit]]:
         """By observer, and then by person."""
-        work = [
-            partial(self._fitter(recording, rows).fit, recording.observer.simpler)
-            for recording in self.recordings
-            for rows in self.people.values()
-        ]
-        fits = iter(list(map_processes(operator.call, work, self.jobs, "Fitting observers")))
+
+        def prepare(task: tuple[Recording, np.ndarray]) -> Callable[[], Fit]:
+            return partial(self._fitter(*task).fit, task[0].observer.simpler)
+
+        tasks = list(product(self.recordings, self.people.values()))
+        fits = iter(
+            list(map_processes(operator.call, tasks, self.jobs, "Fitting observers", prepare))
+        )
         return {
             own.observer.name: {name: next(fits) for name in self.people} for own in self.recordings
         }

@@ -136,9 +136,15 @@ def analyze_each(
     """
     people, alone = responses.people(), replace(outcomes, clusters=None)
     trials = responses.trials if analysis.person_by_person else responses.trials.without_items()
-    work = [(analysis, trials[rows], alone[rows]) for rows in people.values()]
-    workers = min(job_count(jobs), 1 + len(work) // ANALYSES_A_WORKER)
-    own = dict(zip(people, map_processes(_analyze, work, workers, "Analyzing"), strict=True))
+    workers = min(job_count(jobs), 1 + len(people) // ANALYSES_A_WORKER)
+    each = map_processes(
+        _analyze,
+        list(people.values()),
+        workers,
+        "Analyzing",
+        lambda rows: (analysis, trials[rows], alone[rows]),
+    )
+    own = dict(zip(people, each, strict=True))
     if len(people) == 1 and not analysis.person_by_person:
         return own
     return {GROUP: analysis.of_group(trials, outcomes, own)} | own

@@ -22,6 +22,9 @@ MOST_PARAMETERS = 4
 FINENESS = (1, 3, 9)
 INTERPOLATION_ERROR = 0.25
 """In log-likelihood, and as much again for each 2500 trials. Past it the lattice is refined."""
+PILOT_CELLS = 10_000
+PILOT_DOUBT = 10
+"""A maximum this far behind on the sample is no better on the whole."""
 AT_BOUND = 1e-3
 """As a share of the range. Along a flat ridge, interpolation can't place a maximum more finely."""
 NOT_CONVERGED = "the fit did not converge"
@@ -78,7 +81,7 @@ class Fitter:
                 likelihood = Likelihood(
                     self.evidence, setting, self.model, self.stimulus, self.responses, fineness
                 )
-                peaks += self._peaks(likelihood, likelihood.starts(self.counts))
+                peaks += self._peaks(likelihood, self._starts(likelihood))
             peaks.sort(key=lambda peak: -peak.value)
             exact = peaks[0].likelihood.exact(peaks[0].theta) @ self.counts
             smooth = abs(exact - peaks[0].value) < INTERPOLATION_ERROR * (1 + len(self.cell) / 2500)
@@ -108,6 +111,26 @@ class Fitter:
             cv_log_likelihood=held_out,
             simpler_log_likelihood=self._restricted(peaks, simpler) if simpler else np.nan,
         )
+
+    def _starts(self, likelihood: Likelihood) -> np.ndarray:
+        """With very many trials, the hills are first found on a sample of them."""
+        if len(self.counts) <= 2 * PILOT_CELLS:
+            return likelihood.starts(self.counts)
+        cells = np.random.default_rng(self.seed).choice(len(self.counts), PILOT_CELLS, False)
+        evidence, counts = self.evidence[self.stimulus[cells]], self.counts[cells]
+        pilot = Likelihood(
+            evidence,
+            likelihood.setting,
+            self.model,
+            np.arange(len(cells)),
+            self.responses[cells],
+            1,
+        )
+        maxima = pilot.maximize(pilot.starts(counts), counts)
+        _, distinct = np.unique(maxima.values.round(1), return_index=True)
+        return maxima.parameters[
+            distinct[maxima.values[distinct] > maxima.values.max() - PILOT_DOUBT]
+        ]
 
     def _peaks(self, likelihood: Likelihood, starts: np.ndarray) -> list[Peak]:
         """Those reached from the starts. Starts that end equally high count as one."""
@@ -142,7 +165,7 @@ class Fitter:
         """The highest log-likelihood with the simpler observer's value held."""
         likelihood = peaks[0].likelihood
         own = [peak.theta for peak in peaks if peak.likelihood is likelihood]
-        starts = np.vstack([*own, likelihood.starts(self.counts)])
+        starts = np.vstack([*own, self._starts(likelihood)])
         index = np.full(len(starts), list(likelihood.parameters).index(simpler.parameter))
         value = np.full(
             len(starts), likelihood.parameters[simpler.parameter].to_fitted(simpler.value)

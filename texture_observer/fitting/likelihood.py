@@ -18,6 +18,8 @@ SIGNED_STEPS = 64
 LOG_PRIOR_SD = 1.5
 """Within folds, about the default of every parameter that is fitted on a log scale."""
 TOLERANCE = 1e-5
+MOST_VALUES = 2**18
+"""Of fits × cells, at a time."""
 HOPELESS = 0.05
 """A starting point this far behind the best, in log-likelihood a trial, is not tried."""
 STEP = 1e-5
@@ -108,10 +110,14 @@ class Likelihood:
 
         `correction` is what `correction_at` gave for a maximum that these are near.
         """
-        counts = np.broadcast_to(counts, (len(start), len(self.responses)))
 
         def objective(theta: np.ndarray, rows: np.ndarray) -> tuple[np.ndarray, ...]:
-            value, gradient, curvature = self._objective(theta, counts[rows], with_prior)
+            own = (
+                np.broadcast_to(counts, (len(rows), len(counts)))
+                if counts.ndim == 1
+                else counts[rows]
+            )
+            value, gradient, curvature = self._objective(theta, own, with_prior)
             return (
                 value,
                 gradient,
@@ -127,7 +133,9 @@ class Likelihood:
         """
         free = np.flatnonzero((self.low + STEP < peak) & (peak < self.high - STEP))
         theta = peak + STEP * np.vstack([0 * peak, np.eye(len(peak))[free]])
-        _, gradients, curvatures = self._objective(theta, np.tile(counts, (len(theta), 1)), True)
+        _, gradients, curvatures = self._objective(
+            theta, np.broadcast_to(counts, (len(theta), len(counts))), True
+        )
         true = (gradients[0] - gradients[1:])[:, free] / STEP
         expected = curvatures[0][np.ix_(free, free)]
         root = np.linalg.cholesky(expected + 1e-6 * np.diag(1e-3 + np.diag(expected)))
@@ -154,6 +162,14 @@ class Likelihood:
         self, theta: np.ndarray, counts: np.ndarray, with_prior: bool
     ) -> tuple[np.ndarray, ...]:
         """Values, gradients and information. Folds set out from one point, which is scored once."""
+        if len(theta) > 1 and counts.size > MOST_VALUES:
+            halves = zip(np.array_split(theta, 2), np.array_split(counts, 2), strict=True)
+            return tuple(
+                map(
+                    np.concatenate,
+                    zip(*(self._objective(*own, with_prior) for own in halves), strict=True),
+                )
+            )
         terms = self.terms(theta[:1] if (theta == theta[0]).all() else theta)
         precision, away = with_prior / self.prior_sd**2, theta - self.prior_mean
         value = np.vecdot(counts, terms.log_likelihood) - away**2 @ precision / 2
