@@ -184,3 +184,16 @@ def test_a_column_is_a_vector_and_other_shapes_are_refused():
     for wrong in level[:-1], level.reshape(2, -1):
         with pytest.raises(tob.InputError, match="shapes"):
             tob.fit_psychometric(wrong, choice)
+
+
+@pytest.mark.parametrize("threshold", [0.02, 0.4])
+def test_levels_that_never_repeat_give_the_fit_of_a_probit_regression(threshold):
+    rng = np.random.default_rng(0)
+    level = rng.uniform(-1, 1, 5000)
+    choice = level + rng.normal(0, threshold, 5000) > 0.1
+    b0, b1 = sm.Probit(choice * 1.0, sm.add_constant(level)).fit(disp=0).params
+    fit = tob.fit_psychometric(level, choice, lapse=0)
+    assert fit.pse.value == pytest.approx(-b0 / b1, abs=0.1 * (fit.pse.high - fit.pse.low))
+    assert fit.threshold.value == pytest.approx(
+        1 / b1, abs=0.1 * (fit.threshold.high - fit.threshold.low)
+    )

@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..errors import InputError
 from .bootstrap import Counts, cluster_intervals, deviance_of, quantities, simulated_intervals
-from .cells import Cells, equal_weights
+from .cells import RESOLUTION, Cells, equal_weights
 from .crossings import crossing_estimate, with_limits
 from .estimate import Estimate, Interval
 from .likelihood import is_noiseless
@@ -18,6 +19,9 @@ from .steps import is_step, midpoint_estimate
 
 RESAMPLES = 1000
 FEW_TRIALS = 100
+MANY_CELLS = 128
+"""More come from levels that never repeat, and would slow the bootstrap for nothing."""
+CELLS_A_THRESHOLD = 8
 POORLY_DETERMINED = "poorly determined"
 LAPSE_AT_LIMIT = f"the lapse rate is at its limit of {MAX_LAPSE}"
 STEEPEST = 8
@@ -80,8 +84,26 @@ def fit_psychometric(
         if decision is not None:
             estimate = with_limits(estimate, cells, decision, clusters, alternatives)
     if estimate is None:
-        counts = None if clusters is None else cells.by_cluster(clusters, outcome)
-        estimate = _fit(cells, counts, alternatives, lapse, np.random.default_rng(seed), resamples)
+        rough, best = cells, None
+        if len(cells.level) > MANY_CELLS:
+            best = regress(
+                cells.predictors,
+                cells.successes,
+                cells.totals,
+                lapse,
+                steepest=STEEPEST / cells.spacing,
+            ).parameters
+            wanted = CELLS_A_THRESHOLD * best[0, 0] * np.ptp(cells.level)
+            rough = Cells.count(
+                (level - center) / unit,
+                count_ratio,
+                outcome,
+                weights,
+                int(np.clip(wanted, 32, RESOLUTION)),
+            )
+        counts = None if clusters is None else rough.by_cluster(clusters, outcome)
+        estimate = _fit(rough, counts, alternatives, lapse, np.random.default_rng(seed), resamples)
+        estimate = estimate if best is None else _moved_to(estimate, best)
     notes = [*estimate.notes, *_warnings(estimate, cells)]
     if lapse is None and estimate.lapse.value > MAX_LAPSE - 1e-6:
         notes.append(LAPSE_AT_LIMIT)
@@ -109,6 +131,16 @@ def _frame(level: np.ndarray) -> tuple[float, float]:
     return float(center), 1.0 if not half or 0.01 < half < 100 else float(
         2 ** np.round(np.log2(half))
     )
+
+
+def _moved_to(estimate: Estimate, best: np.ndarray) -> Estimate:
+    """Intervals from pooled levels, moved to the values that the levels themselves give."""
+    moved: dict[str, Any] = {}
+    for name, (value,) in quantities(best).items():
+        if np.isfinite((own := getattr(estimate, name)).value):
+            least = 0 if name in ("threshold", "lapse") else -np.inf
+            moved[name] = Interval(*np.maximum(np.add(own, value - own.value), least))
+    return replace(estimate, **moved)
 
 
 def _is_nearly_a_step(cells: Cells, outcome: np.ndarray) -> bool:
