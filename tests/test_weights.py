@@ -84,3 +84,11 @@ def test_a_bias_toward_larger_sets_is_not_taken_for_unequal_weights():
     design = design_of("adjustment", "size", count=[3, 9], trials=400)
     weights = tob.run(design, [tob.CountBiasObserver(design, count_weight=0.3)])["weights"]
     np.testing.assert_allclose(weights.weight, 1 / 9, rtol=1e-6)
+
+
+def test_better_sensitivity_to_larger_sets_is_not_taken_for_unequal_weights():
+    design = design_of("ensemble", "shape", count=[2, 8], trials=800)
+    design = design.replace({"layout": {"kind": "ring", "radius": 45}, "items.size": 20})
+    trials = tob.make_trials(design)  # pairs are always at the top and the bottom
+    weights = weights_of(design, trials, expit(trials.level * 2 * trials.counts[:, 0])).weights
+    np.testing.assert_allclose(weights.weight, 2, rtol=1e-3)

@@ -15,7 +15,7 @@ from .regression import regress, regression_model
 
 LINKS = ("logistic", "probit")
 TRIALS_PER_WEIGHT = 5
-TRIALS_PER_INTERCEPT = 20
+TRIALS_PER_SIZE = 20
 MAX_WEIGHTS = 128
 COLLINEAR = 1e12
 
@@ -74,14 +74,16 @@ class Regression(ABC):
     def adds_noise(self, outcomes: Outcomes) -> bool:
         return False
 
-    def profile(self, predictors: np.ndarray, targets: np.ndarray, sizes: np.ndarray) -> Profile:
-        """For predictors (trials, weights) of about 1, and an intercept for each set size."""
+    def profile(
+        self, predictors: np.ndarray, targets: np.ndarray, sizes: np.ndarray, mean: np.ndarray
+    ) -> Profile:
+        """For predictors (trials, weights) of about 1, beside the terms of each set size."""
         count = predictors.shape[1]
         profile = Profile(np.full(count, np.nan), np.full((count, count), np.nan))
         used = np.count_nonzero(predictors, axis=0) >= TRIALS_PER_WEIGHT
         if len(targets) < TRIALS_PER_WEIGHT * count or count > MAX_WEIGHTS or not used.any():
             return profile
-        if fit := self.fit(np.vstack([predictors[:, used].T, intercepts(sizes)]), targets):
+        if fit := self.fit(np.c_[predictors[:, used], set_size_terms(sizes, mean)].T, targets):
             own = slice(used.sum())
             profile.weights[used] = fit.weights[own]
             profile.covariance[np.ix_(used, used)] = fit.covariance[own, own]
@@ -150,14 +152,16 @@ class SettingRegression(Regression):
         return np.linalg.lstsq(predictors.T, targets)[0] @ predictors
 
 
-def intercepts(sizes: np.ndarray) -> np.ndarray:
-    """A row for each set size, since larger sets have more extreme ranks and may have a bias too.
+def set_size_terms(sizes: np.ndarray, mean: np.ndarray) -> np.ndarray:
+    """Predictors (trials, terms): an intercept for each set size, and a slope but for the last.
 
-    Sizes with few trials share the commonest one's.
+    Ranks and places differ with the set size, so a bias or a sensitivity that does too would
+    otherwise pass for unequal weights. Sizes with few trials share the commonest one's.
     """
     _, size, counts = np.unique(sizes, return_inverse=True, return_counts=True)
-    size = np.where(counts[size] < TRIALS_PER_INTERCEPT, counts.argmax(), size)
-    return (size == np.unique(size)[:, None]).astype(float)
+    size = np.where(counts[size] < TRIALS_PER_SIZE, counts.argmax(), size)
+    own = size[:, None] == np.unique(size)
+    return np.c_[own, own[:, :-1] * mean[:, None]]
 
 
 def check_link(link: str) -> None:

@@ -9,7 +9,7 @@ import pandas as pd
 
 from ..design import Trials
 from .groupings import Grouping
-from .profiles import Profile, Regression, intercepts
+from .profiles import Profile, Regression, set_size_terms
 from .protocol import Analysis, Measure, Outcomes, accuracy
 from .section import Section
 
@@ -107,30 +107,39 @@ class WeightAnalysis(Analysis[Weights]):
         predictors = _against_the_other(grouping.predictors(offsets, trials))[rows]
 
         def contrast(y: np.ndarray) -> float:
-            profile = self._profile(predictors, y[rows], _sizes(offsets)[rows])
+            profile = self._profile(predictors, y[rows], offsets[rows])
             return profile.contrast(grouping.sides, grouping.relative)[0]
 
         return contrast(targets) - (
             0 if grouping.relative else contrast(self._plain(offsets, targets))
         )
 
-    def _profile(self, predictors: np.ndarray, targets: np.ndarray, sizes: np.ndarray) -> Profile:
-        return self.regression.profile(predictors / self.unit, targets, sizes).per(self.unit)
+    def _profile(self, predictors: np.ndarray, targets: np.ndarray, offsets: np.ndarray) -> Profile:
+        return self.regression.profile(
+            predictors / self.unit, targets, *self._sizes_and_means(offsets)
+        ).per(self.unit)
 
     def _plain(self, offsets: np.ndarray, targets: np.ndarray) -> np.ndarray:
         """What is expected of plain averaging with lapses, fitted to these targets."""
         known, plain = np.isfinite(targets), targets.copy()
-        mean = _against_the_other(np.nanmean(offsets[known], axis=2)) / self.unit
-        predictors = np.vstack([mean, intercepts(_sizes(offsets)[known])])
-        plain[known] = self.regression.plain(predictors, targets[known])
+        sizes, mean = self._sizes_and_means(offsets[known])
+        plain[known] = self.regression.plain(
+            np.c_[mean, set_size_terms(sizes, mean)].T, targets[known]
+        )
         return plain
+
+    def _sizes_and_means(self, offsets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """A number for each trial's set size or pair of them, and its evidence in units."""
+        counts = np.isfinite(offsets).sum(axis=2)
+        sizes = counts @ (offsets.shape[2] + 1) ** np.arange(counts.shape[1])
+        return sizes, _against_the_other(np.nansum(offsets, axis=2) / counts) / self.unit
 
     def _profiles(
         self, trials: Trials, sd: np.ndarray, targets: np.ndarray
     ) -> tuple[pd.DataFrame, pd.DataFrame]:
         """The weights over all trials, and the contrasts over all and for each SD."""
         offsets, known = self.offsets(trials), np.isfinite(targets)
-        plain, sizes = self._plain(offsets, targets), _sizes(offsets)
+        plain = self._plain(offsets, targets)
         subsets = {np.nan: np.ones(len(sd), bool)} | {
             s: sd == s for s in np.unique(sd) if np.ptp(sd) > 0
         }
@@ -141,7 +150,8 @@ class WeightAnalysis(Analysis[Weights]):
             for spread, subset in subsets.items():
                 rows = subset & usable
                 own, averaging = (
-                    self._profile(predictors[rows], y[rows], sizes[rows]) for y in (targets, plain)
+                    self._profile(predictors[rows], y[rows], offsets[rows])
+                    for y in (targets, plain)
                 )
                 values = *own.contrast(*contrast), averaging.contrast(*contrast)[0]
                 contrasts.append(
@@ -175,12 +185,6 @@ def level_step(level: np.ndarray) -> float:
     if len(np.unique(abs(level).round(9))) <= MOST_LEVELS:
         return 0
     return float(f"{np.quantile(abs(level), 0.95) / LEVEL_BINS:.2g}")
-
-
-def _sizes(offsets: np.ndarray) -> np.ndarray:
-    """A number for each trial's set size, or pair of them."""
-    counts = np.isfinite(offsets).sum(axis=2)
-    return counts @ (offsets.shape[2] + 1) ** np.arange(counts.shape[1])
 
 
 def _against_the_other(each: np.ndarray) -> np.ndarray:
