@@ -55,6 +55,8 @@ def legend_below(figure: Figure, title: str | None = None, columns: int = 6) -> 
         str(h.get_label()): h for ax in figure.axes for h in ax.get_legend_handles_labels()[0]
     }
     if len(entries) > 1:
+        widest = 0.6 + 0.065 * max(map(len, entries))  # inches, with the handle
+        columns = max(1, min(columns, int(figure.get_figwidth() / widest)))
         figure.legend(
             entries.values(), entries, loc="outside lower center", ncols=columns, title=title
         )
