@@ -107,3 +107,8 @@ def test_people_can_be_analyzed_without_observers(tmp_path):
     for name in "pses", "curves", "weights":
         pd.testing.assert_frame_equal(alone[name], both[name].query("kind != 'observer'"))
     assert "PSEs and thresholds" in tob.write_result(alone, tmp_path / "out").read_text()
+
+
+def test_a_design_without_right_answers_still_has_a_report(tmp_path):
+    result = tob.run(design_of("probe", "number", levels=[0]), ["equivalent-noise"])
+    assert result["pses"].accuracy.isna().all() and tob.write_result(result, tmp_path).is_file()

@@ -57,6 +57,7 @@ def legend_below(figure: Figure, title: str | None = None, columns: int = 6) -> 
     if len(entries) > 1:
         widest = 0.6 + 0.065 * max(map(len, entries))  # inches, with the handle
         columns = max(1, min(columns, int(figure.get_figwidth() / widest)))
+        figure.set_figheight(figure.get_figheight() + 0.17 * ((len(entries) - 1) // columns))
         figure.legend(
             entries.values(), entries, loc="outside lower center", ncols=columns, title=title
         )

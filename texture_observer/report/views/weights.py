@@ -102,7 +102,7 @@ class WeightsView(View[Weights]):
         page.figure(fitted_figure(own, observers), "fitted", caption, own.condition)
 
     def _draw_simulated(self, page: Page, own: Weights) -> None:
-        if own.accuracy is not None:
+        if own.accuracy is not None and len(own.accuracy):
             page.figure(
                 accuracy_figure(own.accuracy), "accuracy", "Simulated accuracy by level and SD."
             )
