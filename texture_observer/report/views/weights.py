@@ -92,7 +92,7 @@ class WeightsView(View[Weights]):
         if len(self.result.design.task_settings.counts) > 1:
             yield (
                 "Ensembles of each size were stretched to the largest usual one, and had an "
-                "intercept of their own."
+                "intercept and a slope of their own."
             )
         yield from (METHODS[by] for by in self.sections[0].weights.by.unique())
 
