@@ -15,6 +15,7 @@ from scipy.special import i0e, ndtr, ndtri, softmax
 from threadpoolctl import threadpool_limits
 
 import texture_observer as tob
+from scripts.benchmarks.process import timed_process
 from scripts.simulation import simulated_person
 from texture_observer.fitting import Fitter, record
 from texture_observer.fitting.cross_validation import folds
@@ -161,8 +162,24 @@ def study(preset, truth, names):
         )
 
 
+def one_person(name, count):
+    """In a process of its own, so that the memory is this fit's."""
+    observer = make_observer(tob.load_design("wyart", {"trials": count}), name)
+    print(our_fit(observer, *simulated_person(observer, 0))[0])
+
+
+def growth():
+    for name, count in product(["leaky", "equivalent-noise"], [10**4, 10**5, 10**6]):
+        code = (
+            f"from scripts.benchmarks.fits import *; threadpool_limits(1); one_person('{name}', "
+            f"{count})"
+        )
+        _, memory, printed = timed_process([sys.executable, "-c", code])
+        print(f"{name}, one person of {count:,} trials: {float(printed):.2f} s, {memory:.0f} MB")
+
+
 if __name__ == "__main__":
     with threadpool_limits(1):
         for own in STUDIES:
-            if own[0] in (sys.argv[1:] or own[0]):
-                study(*own)
+            study(*own)
+    growth()

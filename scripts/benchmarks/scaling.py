@@ -14,7 +14,8 @@ from skimage.data import grass
 
 import texture_observer as tob
 from scripts.benchmarks.process import COMMAND, timed_process
-from scripts.simulation import boundary_people, two_sided_people
+from scripts.simulation import boundary_people, simulated_person, two_sided_people
+from texture_observer.tasks import task_of
 
 TIMER = """
 import time, sklearn.svm, torch, plenoptic, texture_observer as tob, texture_observer.report.views
@@ -56,6 +57,19 @@ def two_sided(n):
 def one_ensemble(n):
     observer = tob.EfficientObserver(tob.load_design("li2017"), kappa=1)
     boundary_people(observer, n, 0).to_csv("people.csv", index=False)
+
+
+def people_of(preset, observer, trials):
+    """n trials in all, from people with so many each."""
+
+    def prepare(n):
+        source = observer(tob.load_design(preset, {"trials": n}))
+        shown, responses = simulated_person(source, 0)
+        table = task_of(source.design).columns.write(shown).filter(regex="^(item|x|y)_|^probe$")
+        table = table.assign(participant=np.arange(n) % (n // trials), response=responses)
+        table.round(4).to_csv("people.csv", index=False)
+
+    return prepare
 
 
 def design(preset, key, **changes):
@@ -124,6 +138,26 @@ CASES = [
         "compare li2017 people.csv",
         "tob.compare('li2017', 'people.csv')",
         one_ensemble,
+    ),
+    *(
+        Case(
+            f"compare {preset}, {{n}} trials",
+            n,
+            f"compare {preset} people.csv",
+            f"tob.compare('{preset}', 'people.csv')",
+            people_of(preset, source, each),
+        )
+        for preset, source, n, each in [
+            ("wyart", tob.LeakyObserver, 100_000, 2000),
+            ("hue", tob.TrueMeanObserver, 1440, 360),
+        ]
+    ),
+    Case("run size-probe, {n} trials", 432, *RUN, design("size-probe", "trials")),
+    Case(
+        "power size-adjustment, {n} runs",
+        20,
+        "power size-adjustment --runs {n}",
+        "tob.power('size-adjustment', runs={n})",
     ),
     Case(
         "sweep variance, {n} seeds of 8 training sets",
