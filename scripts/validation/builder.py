@@ -24,9 +24,11 @@ for table in map(pathlib.Path, sys.argv[1:]):
     rows, names = importConditions(str(table), returnFieldNames=True)
     refused = [n for n in names if namespace.exists(n) or namespace.isPossiblyDerivable(n)]
     refused += [n for n in names if not namespace.isValid(n)]
-    images = [row[name] for row in rows for name in names if name.endswith("image")]
+    shown = [name for name in names if name.endswith("image") or "frame_" in name]
+    images = [table.parent / row[name] for row in rows for name in shown]
     whole = len(rows) == len(table.read_text().splitlines()) - 1
-    found = bool(images) and all((table.parent / image).is_file() for image in images)
+    drawn = (table.parent / "images").is_dir()
+    found = bool(images) == drawn and all(image.is_file() for image in images)
     faults += bool(refused) or not whole or not found
     print(table.parent.name, len(rows), "rows; refused", refused, "whole", whole, "images", found)
 print("PsychoPy", psychopy.__version__, "-", faults, "table(s) with faults")
