@@ -8,6 +8,7 @@ import os
 import re
 import subprocess
 import sys
+from itertools import takewhile
 from pathlib import Path
 
 import pytest
@@ -32,8 +33,9 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
             (tmp_path / name.removeprefix("# ")).write_text(content)
         elif language == "sh":
             subprocess.run(["bash", "-ec", text], cwd=tmp_path, check=True)
-        elif all(later != "python" for later, _ in blocks[i + 1 :]):  # they build on each other
-            script = "".join(text for language, text in blocks if language == "python")
+        elif i + 1 == len(blocks) or blocks[i + 1][0] != "python":  # neighbors build on each other
+            run = takewhile(lambda block: block[0] == "python", blocks[i::-1])
+            script = "".join(text for _, text in reversed(list(run)))
             subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=True)
 
 
