@@ -253,3 +253,18 @@ def test_means_of_the_other_side_than_the_items_are_refused(small_stimuli, tmp_p
     exchanged = table.rename(columns={"left_mean": "right_mean", "right_mean": "left_mean"})
     with pytest.raises(tob.InputError, match="is not the mean of left_items"):
         tob.read_responses(save(exchanged, tmp_path / "a.csv"))
+
+
+def test_people_who_saw_the_same_stimuli_share_an_observers_answers(small, tmp_path):
+    asked = []
+
+    class Counting(tob.CountBiasObserver):
+        def respond(self, trials):
+            asked.append(self.parameters["count_weight"])
+            return super().respond(trials)
+
+    result = tob.compare(small, save(simulated_people(), tmp_path / "a.csv"), [Counting], jobs=1)
+    assert result["parameters"].set_index("parameter")["mean"]["count_weight"] == pytest.approx(
+        0.3, abs=0.04
+    )
+    assert len(asked) < len(set(asked)) + 5  # but for the first look at the displays

@@ -1,18 +1,21 @@
 """Observers set against people's responses: the one place where they are fitted."""
 
-import operator
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property, partial
-from itertools import product
+from functools import cached_property
+from itertools import chain, product
 
 import numpy as np
 
 from ..analysis import Outcomes
 from ..fitting import Evidence, Fit, Fitter, Recording, ResponseModel
-from ..parallel import map_processes
+from ..observers import Simpler
+from ..parallel import job_count, map_processes
 from ..responses import Responses
 from .people import group_outcomes
+
+BATCH_TRIALS = 2500
+"""People are fitted in batches of this many trials, which can share an observer's answers."""
 
 
 @dataclass(frozen=True)
@@ -41,13 +44,24 @@ class Contest:
     def fits(self) -> dict[str, dict[str, Fit]]:
         """By observer, and then by person."""
 
-        def prepare(task: tuple[Recording, np.ndarray]) -> Callable[[], Fit]:
-            return partial(self._fitter(*task).fit, task[0].observer.simpler)
+        def prepare(
+            task: tuple[Recording, list[np.ndarray]],
+        ) -> tuple[list[Fitter], Simpler | None]:
+            recording, people = task
+            return [self._fitter(recording, rows) for rows in people], recording.observer.simpler
 
-        tasks = list(product(self.recordings, self.people.values()))
-        fits = iter(
-            list(map_processes(operator.call, tasks, self.jobs, "Fitting observers", prepare))
+        people = list(self.people.values())
+        size = int(
+            np.clip(
+                len(people) // job_count(self.jobs),
+                1,
+                max(1, BATCH_TRIALS * len(people) // len(self.stimulus)),
+            )
         )
+        tasks = list(
+            product(self.recordings, [people[i : i + size] for i in range(0, len(people), size)])
+        )
+        fits = chain(*map_processes(_fit_each, tasks, self.jobs, "Fitting observers", prepare))
         return {
             own.observer.name: {name: next(fits) for name in self.people} for own in self.recordings
         }
@@ -91,3 +105,8 @@ class Contest:
         return Fitter(
             recording.evidence, self.model(recording), stimulus, choices, weights, self.seed
         )
+
+
+def _fit_each(batch: tuple[list[Fitter], Simpler | None]) -> list[Fit]:
+    fitters, simpler = batch
+    return [fitter.fit(simpler) for fitter in fitters]

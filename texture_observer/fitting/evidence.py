@@ -2,9 +2,8 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
-from functools import cached_property
 from itertools import product
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -16,6 +15,7 @@ from .response_model import ResponseModel
 COUNTS = (1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64)
 BLOCK = 2**14
 """The displays that an observer is asked about at a time."""
+KEPT_BYTES = 50_000_000
 
 Values = dict[str, float]
 
@@ -53,33 +53,55 @@ class Tabulated(Evidence):
         return replace(self, tables=[table[stimuli] for table in self.tables])
 
 
+class Asker:
+    """Asks an observer about the same displays, with one set of parameters after another."""
+
+    def __init__(self, observer: Observer, model: ResponseModel, displays: Trials) -> None:
+        self.observer, self.model, self.displays = observer, model, displays
+        self._kept: dict[tuple[tuple[str, float], ...], np.ndarray] = {}
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Answers are not sent to other processes."""
+        return vars(self) | {"_kept": {}}
+
+    def samples(self, parameters: Values) -> np.ndarray:
+        if (samples := self._kept.get(key := tuple(parameters.items()))) is None:
+            observer, count = self.observer.with_parameters(**parameters), len(self.displays)
+            blocks = (
+                [self.displays]
+                if count <= BLOCK
+                else (self.displays[start : start + BLOCK] for start in range(0, count, BLOCK))
+            )
+            samples = np.concatenate([self.model.samples(observer, block) for block in blocks])
+            if count <= BLOCK and samples.nbytes * len(self._kept) < KEPT_BYTES:
+                self._kept[key] = samples
+        return samples
+
+
 @dataclass(frozen=True)
 class OnDemand(Evidence):
     """Asks the observer again for each set of parameters."""
 
-    observer: Observer
-    model: ResponseModel
-    displays: Trials
-    per_stimulus: int
+    asker: Asker
+    rows: np.ndarray
+    """(stimuli, n): the asker's displays that stand for each stimulus."""
     unit: float
 
     @property
     def continuous(self) -> dict[str, Parameter]:
-        return continuous_parameters(self.observer)
+        return continuous_parameters(self.asker.observer)
 
     def at(self, setting: int, values: Values) -> np.ndarray:
-        observer = self.observer.with_parameters(**self.settings[setting], **values)
-        samples = np.concatenate([self.model.samples(observer, block) for block in self._blocks])
-        return self.model.pooled(samples, self.per_stimulus) / self.unit
-
-    @cached_property
-    def _blocks(self) -> list[Trials]:
-        return [
-            self.displays[start : start + BLOCK] for start in range(0, len(self.displays), BLOCK)
-        ]
+        samples = self.asker.samples(self.settings[setting] | values)[self.rows.ravel()]
+        return self.asker.model.pooled(samples, self.rows.shape[1]) / self.unit
 
     def __getitem__(self, stimuli: np.ndarray) -> Self:
-        return replace(self, displays=self.displays[display_rows(stimuli, self.per_stimulus)])
+        """People who saw much the same stimuli share an asker, and so the answers that it keeps."""
+        rows, asker = self.rows[stimuli], self.asker
+        if len(np.unique(stimuli)) > len(self.rows) / 2:
+            return replace(self, rows=rows)
+        own = Asker(asker.observer, asker.model, asker.displays[rows.ravel()])
+        return replace(self, asker=own, rows=np.arange(rows.size).reshape(rows.shape))
 
 
 def continuous_parameters(observer: Observer) -> dict[str, Parameter]:

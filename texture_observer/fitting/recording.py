@@ -10,6 +10,7 @@ import numpy as np
 from ..design import Trials
 from ..observers import Answers, Observer, in_blocks
 from .evidence import (
+    Asker,
     Evidence,
     OnDemand,
     Tabulated,
@@ -48,7 +49,7 @@ class Recording:
 
     @cached_property
     def evidence(self) -> Evidence:
-        return self._evidence(self.samples, slice(None), self.per_stimulus)
+        return self._evidence(self.samples, self._by_stimulus)
 
     @property
     def variant_df(self) -> int:
@@ -67,27 +68,31 @@ class Recording:
         if self.per_stimulus == 1 and self.alternatives is None:
             return
         rng, half = np.random.default_rng(seed), max(1, self.per_stimulus // 2)
-        by_stimulus = np.arange(len(self.displays)).reshape(-1, self.per_stimulus)
         for index in range(VARIANTS):
             samples = self.samples
             if self.alternatives is not None and not self.has_noise:
                 other = self.alternatives[:, index % self.alternatives.shape[1]]
                 samples = [own + (other - self.answers.decision_value)[:, None] for own in samples]
-            yield self._evidence(samples, rng.permuted(by_stimulus, axis=1)[:, :half].ravel(), half)
+            yield self._evidence(samples, rng.permuted(self._by_stimulus, axis=1)[:, :half])
 
     @cached_property
     def _units(self) -> list[float]:
         return [self.model().unit(own) for own in self.samples]
 
-    def _evidence(
-        self, samples: list[np.ndarray], rows: np.ndarray | slice, per_stimulus: int
-    ) -> Evidence:
+    @property
+    def _by_stimulus(self) -> np.ndarray:
+        return np.arange(len(self.displays)).reshape(-1, self.per_stimulus)
+
+    @cached_property
+    def _asker(self) -> Asker:
+        return Asker(self.observer, self.model(), self.displays)
+
+    def _evidence(self, samples: list[np.ndarray], rows: np.ndarray) -> Evidence:
+        """With these rows (stimuli, n) of the displays standing for the stimuli."""
         model, settings, units = self.model(), self.settings, self._units
         if self.is_fitted:
-            return OnDemand(
-                settings, self.observer, model, self.displays[rows], per_stimulus, units[0]
-            )
-        pooled = (model.pooled(own[rows], per_stimulus) for own in samples)
+            return OnDemand(settings, self._asker, rows, units[0])
+        pooled = (model.pooled(own[rows.ravel()], rows.shape[1]) for own in samples)
         return Tabulated(settings, [t / unit for t, unit in zip(pooled, units, strict=True)])
 
 
