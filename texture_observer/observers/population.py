@@ -8,6 +8,7 @@ from scipy.special import logsumexp, softmax
 from ..design import Trials
 from ..design.feature import Feature
 from .base import Answers, NoisyObserver
+from .interpolation import histograms
 from .parameter import Parameter
 from .scatter import Scatter
 
@@ -42,16 +43,22 @@ class PopulationObserver(NoisyObserver):
         """Equally spaced θ, from the range's center, and strength·A(θ) for each ensemble."""
         feature = self.task.feature
         theta = channel_centers(CHANNELS) * feature.span
-        items = feature.difference(values, feature.center)[..., None, :]
-        single = np.float32  # several times faster, and ample for a probability
-        tuning = single(self.parameters["tuning"])
-        active = activity(feature, theta.astype(single), *present(items.astype(single)), tuning)
-        return theta, self.parameters["strength"] * active.astype(float)
+        # Items are counted at the channels' edges, which adds a variance of step² / 6 to each.
+        edges, step = np.linspace(-0.5, 0.5, CHANNELS + 1) * feature.span, feature.span / CHANNELS
+        items = feature.difference(values, feature.center).reshape(-1, values.shape[2])
+        tuning = self.parameters["tuning"]
+        narrower = max(np.sqrt(max(tuning**2 - step**2 / 6, 0)), step / 4)
+        curves = tuning_curve(feature, theta - edges[:, None], narrower) * (tuning / narrower)
+        active = (histograms(items, edges) @ curves).reshape(*values.shape[:2], -1)
+        return theta, self.parameters["strength"] * active
 
     def respond(self, trials: Trials) -> Answers:
         feature = self.task.feature
         theta, drive = self.drive(self.item_values(trials))
-        reported, channels = softmax(drive, axis=2), feature.moved(feature.center, theta)
+        reported, channels = (
+            softmax(np.maximum(drive - drive.max(axis=2, keepdims=True), -80), axis=2),
+            feature.moved(feature.center, theta),
+        )
 
         def above(standards: np.ndarray) -> np.ndarray:
             """(standards, channels): the share of each channel's width that is above."""
@@ -129,19 +136,18 @@ def channel_centers(count: int) -> np.ndarray:
 def present(items: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The items without NaN, and each one's share of its ensemble, which is 0 for the padding."""
     there = ~np.isnan(items)
-    return np.nan_to_num(items), (there / there.sum(axis=-1, keepdims=True)).astype(items.dtype)
+    return np.nan_to_num(items), there / there.sum(axis=-1, keepdims=True)
+
+
+def tuning_curve(feature: Feature, apart: np.ndarray, tuning: np.ndarray | float) -> np.ndarray:
+    return np.exp(-0.5 * np.minimum((feature.wrapped(apart) / tuning) ** 2, 100))
 
 
 def activity(
-    feature: Feature,
-    theta: np.ndarray,
-    items: np.ndarray,
-    shares: np.ndarray,
-    tuning: np.ndarray | np.floating,
+    feature: Feature, theta: np.ndarray, items: np.ndarray, shares: np.ndarray, tuning: np.ndarray
 ) -> np.ndarray:
     """A(θ), on the feature's scale. The items are on the last axis of their arrays."""
-    total = 0 * theta
-    for item, share in zip(np.moveaxis(items, -1, 0), np.moveaxis(shares, -1, 0), strict=True):
-        apart = feature.wrapped(theta - item) / tuning
-        total = total + share * np.exp(-0.5 * np.minimum(apart * apart, 100))
-    return total
+    pairs = zip(np.moveaxis(items, -1, 0), np.moveaxis(shares, -1, 0), strict=True)
+    return sum(
+        (share * tuning_curve(feature, theta - item, tuning) for item, share in pairs), np.zeros(())
+    )
