@@ -14,7 +14,8 @@ from .scatter import Scatter
 
 CHANNELS = 201
 """Values of θ over the range: four to the narrowest tuning."""
-MOST_CHANNELS = 2001
+STEPS = (64, 2000)
+"""The fewest and the most over the range, in an adjustment."""
 CHUNK_VALUES = 2**20
 
 
@@ -122,7 +123,7 @@ class PopulationScatter(Scatter):
             np.exp(terms[:, 1] - np.maximum(terms[:, 0], 0) / 2).min(),
             self.feature.span,
         )
-        count = int(np.clip(1.5 * span / narrowest, CHANNELS, MOST_CHANNELS))
+        count = int(np.clip(1.5 * span / narrowest, *STEPS))
         for chunk in np.array_split(terms, 1 + len(terms) * count // CHUNK_VALUES):
             errors = channel_centers(count) * span - chunk[:, 3:4]
             yield errors, self.log_density(errors, chunk[:, None]), span / count
