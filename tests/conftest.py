@@ -28,6 +28,7 @@ settings.load_profile("seeded")
 @pytest.fixture(autouse=True, scope="session")
 def private_cache(tmp_path_factory):
     os.environ["TEXTURE_OBSERVER_CACHE"] = str(tmp_path_factory.mktemp("cache"))
+    os.environ["TEXTURE_OBSERVER_DATA"] = str(tmp_path_factory.mktemp("data"))
 
 
 @pytest.fixture(scope="session")

@@ -119,8 +119,13 @@ def psychometric(
 @app.command()
 def compare(
     design: o.DesignName,
-    files: o.Files,
     out: o.Out,
+    files: Annotated[
+        list[Path] | None,
+        Argument(
+            metavar="[FILE]...", help="Response files or folders. A study's preset needs none."
+        ),
+    ] = None,
     replace: o.Replace = False,
     observers: o.Observers = None,
     mapping: o.MappingFile = None,
@@ -145,8 +150,14 @@ def compare(
     pyramid = o.pyramid(scales, orientations, neighborhood)
     loaded = o.read_design("compare", design, changes, seed, pyramid, observers)
     options = o.analysis_options(loaded, link=link, margin=margin)
-    check_result_folder(out, "compare", loaded.inputs + files, replace)
-    responses = o.read_people(files, mapping, entries, design=loaded, trials=trials, by=by or ())
+    check_result_folder(out, "compare", loaded.inputs + (files or []), replace)
+    responses = None
+    if files or trials:
+        responses = o.read_people(
+            files or [], mapping, entries, design=loaded, trials=trials, by=by or ()
+        )
+    else:
+        options |= {"mapping": o.read_mapping(mapping, entries), "by": by or ()}
     with tob.use_scheduler(scheduler):
         result = tob.compare(
             loaded, responses, observers, lapse=lapse, device=device, jobs=jobs, **options

@@ -12,7 +12,7 @@ from ..errors import InputError
 
 if TYPE_CHECKING:
     from ..design import Design
-    from ..responses import Responses
+    from ..responses import Mapping, Responses
 
 DesignName = Annotated[str, Argument(metavar="DESIGN", help="A preset's name, or a TOML file.")]
 Files = Annotated[
@@ -177,8 +177,11 @@ def read_counts(text: str, option: str) -> list[int]:
 def read_people(
     files: list[Path], mapping: str | None, changes: list[str] | None, **options: Any
 ) -> "Responses":
-    chosen = tob.load_mapping(mapping, changes or ()) if mapping or changes else None
-    return tob.read_responses(files, chosen, **options)
+    return tob.read_responses(files, read_mapping(mapping, changes), **options)
+
+
+def read_mapping(mapping: str | None, changes: list[str] | None) -> "Mapping | None":
+    return tob.load_mapping(mapping, changes or ()) if mapping or changes else None
 
 
 def assignments(texts: list[str] | None, option: str) -> list[tuple[str, str]]:

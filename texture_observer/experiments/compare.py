@@ -21,6 +21,7 @@ from .fits import Fits, corrected_over_conditions
 from .observing import REPEATS_TRAINING, Models, observer_settings, own_outcomes
 from .papers import PAPERS
 from .people import Files, Sample, analyze_each, check_options, group_outcomes, read, stack_sources
+from .published import published
 from .result import Result
 from .shift_tests import ShiftTests
 from .stimuli_seen import StimuliSeen
@@ -30,7 +31,7 @@ COMPARISON = "comparison with observers"
 
 def compare(
     design: str | Path | Design,
-    responses: Responses | Files,
+    responses: Responses | Files | None = None,
     observers: Observers = None,
     mapping: Mapping | None = None,
     *,
@@ -48,7 +49,8 @@ def compare(
     design, observers, link, device, jobs
         As for `run`.
     responses, mapping, by
-        As for `psychometric`.
+        As for `psychometric`. Without responses, a study's preset is given that study's published
+        data, which are downloaded the first time.
     lapse
         The lapse rate of people's curves and of every fit, which is fitted if None.
     margin
@@ -60,6 +62,7 @@ def compare(
     check_options(lapse, design.seed)
     if not 0 < margin < np.inf:
         raise InputError(f"the margin must be above 0, not {margin:g}.")
+    responses, credits = (responses, []) if responses is not None else published(design)
     given = read(responses, mapping, design, by)
     sample = Sample.of(given, task)
     everyone = sample.responses
@@ -87,7 +90,7 @@ def compare(
                 sections.append(ShiftTests.of(contest, section, margin))
     sample.ledger.add_unused(sections)
     sections += corrected_over_conditions(fits)
-    sections += compare_conditions(sections)
+    sections += [*compare_conditions(sections), *credits]
     sections += [
         s for paper in PAPERS for s in paper.after_compare(models, everyone.trials, fits, link)
     ]

@@ -1,6 +1,13 @@
 """One view for each type of section. All the prose of a result is here."""
 
-from .accounting import AccountView, LeftOutView, RecognizedView, ScreeningView, ShownView
+from .accounting import (
+    AccountView,
+    CreditView,
+    LeftOutView,
+    RecognizedView,
+    ScreeningView,
+    ShownView,
+)
 from .adjustments import AdjustmentsView
 from .base import View
 from .conditions import DifferencesView
@@ -37,6 +44,7 @@ VIEWS: list[type[View]] = [
     SweepView,
     PowerView,
     ClaimsView,
+    CreditView,
     ScreeningView,
     AccountView,
     RecognizedView,

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ...experiments.accounting import EVERYTHING, LeftOut
+from ...experiments.published import Credit
 from ...experiments.screening import Screening
 from ...experiments.stimuli_seen import Known, Shown
 from ...responses.finding import HIDDEN, OURS
@@ -24,6 +25,14 @@ LIKENESS = {
     ),
     Likeness.ACCURATE: "Some gave the same answers throughout, as accurate people can: {}.",
 }
+
+
+class CreditView(View[Credit]):
+    shows = Credit
+
+    def notes(self) -> Iterator[str]:
+        for own in self.sections:
+            yield f"Data: {own.credit}."
 
 
 class ScreeningView(View[Screening]):
