@@ -61,5 +61,6 @@ def design_of(task, feature, **changes):
             "pooling": {"size": 64},
             "texture": {"scales": 2, "neighborhood": 5},
             "training": {"sets": 2},
+            "network": {"model": "microsoft/resnet-18", "layer": 2},
         }
     return tob.Design.parse(tables, "test")

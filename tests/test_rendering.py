@@ -117,9 +117,7 @@ def test_gamma_is_applied_to_the_files_and_observers_see_the_light(small, gamma,
     assert tob.Renderer(corrected).trial(trials, 0)[0, 0] == gray
     panel = task_of(plain).views(trials)[0][0][0]
     # The background and then each edge is rounded in both, at up to 1.5 of light for a level.
-    np.testing.assert_allclose(
-        Pixels(corrected).levels(panel), Pixels(plain).levels(panel), atol=2.5
-    )
+    np.testing.assert_allclose(Pixels(corrected).seen(panel), Pixels(plain).seen(panel), atol=2.5)
 
 
 def test_files_read_back_with_their_gamma_give_the_same_answers(small, tmp_path):

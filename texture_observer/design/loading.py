@@ -44,6 +44,9 @@ def _from_file(path: Path) -> Design:
     for table, key in PATH_KEYS:
         if isinstance(data.get(table), dict) and isinstance(data[table].get(key), str):
             data[table][key] = (path.parent / Path(data[table][key]).expanduser()).absolute()
+    model = data["network"].get("model") if isinstance(data.get("network"), dict) else None
+    if isinstance(model, str) and (path.parent / model).is_dir():  # or else a name on the hub
+        data["network"]["model"] = str((path.parent / model).absolute())
     return Design.parse(data, str(path))
 
 

@@ -63,6 +63,11 @@ class Texture(Settings):
     without: str = "none"
 
 
+class Network(Settings):
+    model: str = "microsoft/resnet-50"
+    layer: int = -1
+
+
 class Design(Settings):
     """An experiment: its task, its displays, and the settings of the observers that do it."""
 
@@ -84,6 +89,7 @@ class Design(Settings):
     testing: Testing = Testing()
     pooling: Pooling = Pooling()
     texture: Texture = Texture()
+    network: Network = Network()
     parameters: dict[str, float] = {}
     responses: dict[str, Any] = {}
     source: Path | None = Field(default=None, exclude=True)

@@ -35,7 +35,7 @@ class Examples(Section):
 
 def example_displays(task: Task, trials: Trials, pooled: bool) -> list[Examples]:
     """A trial of middling difficulty from each of the first trial types."""
-    types, pixels, displays = trials.types(), Pixels(task.design), []
+    types, pixels, displays = trials.types(), Pixels(task.design, colors=True), []
     for name, rows in list(types.items())[:EXAMPLES] if task.has_pixels else ():
         rows = rows[np.argsort(trials.level[rows], kind="stable")]
         for quarter in (3,) if len(types) > 1 else (1, 3):
@@ -44,7 +44,7 @@ def example_displays(task: Task, trials: Trials, pooled: bool) -> list[Examples]
             shown = [panel for screen in screens.values() for panel in screen]
             if omitted := len(shown) > MOST_PANELS:
                 shown = shown[: MOST_PANELS - task.ensembles] + shown[-task.ensembles :]
-            images = [pixels.colors(panel) for panel in shown]
+            images = [pixels.in_file(panel) for panel in shown]
             regions = [
                 pooling_regions(task.design.pooling, image.shape[:2], panel.fixation)
                 for image, panel in zip(images, shown, strict=True)

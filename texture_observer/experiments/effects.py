@@ -8,7 +8,7 @@ from ..observers import Observer
 
 WORDS = ("format", "name", "description", "assumptions")
 DRAWN = ("display", "layout", "items")
-LEARNED = ("pooling", "texture", "training.sets", "training.examples")
+LEARNED = ("pooling", "texture", "network", "training.sets", "training.examples")
 
 
 def why_idle(key: str, design: Design, observers: Sequence[Observer], command: str) -> str | None:
@@ -20,7 +20,7 @@ def why_idle(key: str, design: Design, observers: Sequence[Observer], command: s
         return "only compare reads responses"
     if command == "stimuli":
         # A design of its own files is written too, which inherits what observers are set to.
-        inherited = table in ("pooling", "texture", "parameters") and design.comparison
+        inherited = table in ("pooling", "texture", "network", "parameters") and design.comparison
         idle = table in ("testing", "parameters") or _among(
             key, [*LEARNED, f"{design.task_table}.bin_span"]
         )

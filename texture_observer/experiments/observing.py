@@ -10,7 +10,7 @@ from ..analysis import Outcomes, Section
 from ..design import Design, Trials
 from ..errors import InputError
 from ..fitting import Recording, record
-from ..observers import Observer, Observers, Training, make_observers, prepare
+from ..observers import ImageObserver, Observer, Observers, Training, make_observers, prepare
 from ..tasks import Task
 
 REPEATS_TRAINING = "repeats a training trial"
@@ -22,7 +22,8 @@ class Model(NamedTuple):
     name: str
     parameters: dict[str, float]
     """Those that were set, where its answers are shown without a fit."""
-    sees_pixels: bool
+    encoding: str | None
+    """What an observer of pixels reads."""
     training: Training | None
 
 
@@ -38,7 +39,14 @@ class Models(Section):
         for recording in recordings:
             observer = recording.observer
             parameters = {} if fitted and recording.is_fitted else observer.parameters
-            models.append(Model(observer.name, parameters, observer.sees_pixels, observer.training))
+            models.append(
+                Model(
+                    observer.name,
+                    parameters,
+                    observer.encoding() if isinstance(observer, ImageObserver) else None,
+                    observer.training,
+                )
+            )
         shared = max(np.sum((own.repeats > 0) & (own.repeats < 1)) for own in recordings)
         return cls(models, int(shared))
 

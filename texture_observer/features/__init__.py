@@ -1,7 +1,19 @@
 """Trials to a feature matrix: render or load, pool, measure, cache."""
 
+from .encoders import Encoder, FunctionEncoder, TextureEncoder
 from .extractor import Extractor, Features
 from .image_files import FileStatistics, measure_files
+from .network import NetworkEncoder
 from .pixels import Pixels
 
-__all__ = ["Extractor", "Features", "FileStatistics", "Pixels", "measure_files"]
+__all__ = [
+    "Encoder",
+    "Extractor",
+    "Features",
+    "FileStatistics",
+    "FunctionEncoder",
+    "NetworkEncoder",
+    "Pixels",
+    "TextureEncoder",
+    "measure_files",
+]

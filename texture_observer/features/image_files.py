@@ -12,6 +12,7 @@ from ..errors import InputError
 from ..files import IMAGE_SUFFIXES, decode_image, read_bytes
 from ..images import crop_to_multiple
 from ..statistics import Engine, Pyramid, TextureStatistics
+from ..statistics.engine import batches_for, map_on
 from .cache import StatisticsCache
 
 
@@ -41,7 +42,7 @@ def measure_files(
 ) -> FileStatistics:
     """Measure image files, or folders of them. Transparency shows the gray `background` (0–1)."""
     pyramid = Pyramid(scales, orientations, neighborhood)
-    shapes, engine = pyramid.shapes(subset), Engine(pyramid, subset, device, jobs)
+    shapes, engine = pyramid.shapes(subset), Engine(pyramid, subset, device)
     files = [file for path in paths for file in _images_in(Path(path))]
     cache = StatisticsCache(pyramid, subset, background)
     records: dict[int, bytes] = {}  # the note, a zero byte, then the entries
@@ -78,7 +79,7 @@ def measure_files(
             if stored := cache.get(cache.key(read_bytes(file))):
                 records[i] = stored
     missing = [i for i in range(len(files)) if i not in records]
-    list(engine.map(measure_batch, engine.batches(missing, 2**17)))
+    list(map_on(device, measure_batch, batches_for(device, missing, 2**17), jobs))
     failures = [errors[i] for i in sorted(errors)]
     if not records:
         raise InputError("\n".join(failures) or "no images were given.")

@@ -1,6 +1,7 @@
 """Trials to 8-bit pixels."""
 
 import math
+from functools import cached_property
 
 import numpy as np
 from PIL import Image, ImageOps
@@ -32,22 +33,38 @@ class Renderer:
         return np.hstack([self.screen(panels) for panels in screens.values()])
 
     def screen(self, panels: list[Panel]) -> np.ndarray:
-        rows = (panel.source for panel in panels if isinstance(panel.source, bytes))
-        return np.hstack([self.draw(np.frombuffer(own).reshape(-1, 4)) for own in rows])
+        drawn = [self.draw(_rows(panel)) for panel in panels]
+        return np.hstack(drawn) if len(drawn) > 1 else drawn[0]
 
     def draw(self, rows: np.ndarray) -> np.ndarray:
-        canvas = np.empty((*self.display.shape, self.channels), np.uint8)
-        canvas[:] = self.display.background_levels
+        canvas = self._blank.copy()
         for value, x, y, extra in rows.tolist():
-            self._draw(canvas, value, x * self.scale, y * self.scale, extra)
+            self._draw(canvas, value, x, y, extra)
         return canvas
 
-    def _draw(self, canvas: np.ndarray, value: float, cx: float, cy: float, extra: float) -> None:
+    def boxes(self, panel: Panel) -> list[tuple[slice, slice]]:
+        """The rows and columns round each item. All the rest is background."""
+        return [self._box(value, x, y) for value, x, y, _ in _rows(panel).tolist()]
+
+    @cached_property
+    def _blank(self) -> np.ndarray:
+        return np.full(
+            (*self.display.shape, self.channels), self.display.background_levels, np.uint8
+        )
+
+    def _box(self, value: float, x: float, y: float) -> tuple[slice, slice]:
         reach = max(self.items.extent(value)) * self.scale / 2 + 1
-        top, left = max(math.floor(cy - reach), 0), max(math.floor(cx - reach), 0)
-        pixels = canvas[top : max(math.ceil(cy + reach), 0), left : max(math.ceil(cx + reach), 0)]
-        x = np.arange(left, left + pixels.shape[1] + 1) - cx
-        y = np.arange(top, top + pixels.shape[0] + 1) - cy
+        rows, columns = (
+            slice(max(math.floor(center - reach), 0), max(math.ceil(center + reach), 0))
+            for center in (y * self.scale, x * self.scale)
+        )
+        return rows, columns
+
+    def _draw(self, canvas: np.ndarray, value: float, cx: float, cy: float, extra: float) -> None:
+        rows, columns = self._box(value, cx, cy)
+        pixels = canvas[rows, columns]
+        x = np.arange(columns.start, columns.start + pixels.shape[1] + 1) - cx * self.scale
+        y = np.arange(rows.start, rows.start + pixels.shape[0] + 1) - cy * self.scale
         patch = Patch(x, y, self.scale, self.background, self._picture)
         coverage, color = self.items.paint(patch, value, extra)
         light = self.display.light(pixels)  # edges blend in light, so that areas are right
@@ -64,3 +81,8 @@ class Renderer:
             fitted = ImageOps.contain(Image.fromarray(self.display.light(levels)), (width, height))
             self._pictures[index] = np.clip(np.asarray(fitted) / 255, 0, 1)
         return self._pictures[index]
+
+
+def _rows(panel: Panel) -> np.ndarray:
+    assert isinstance(panel.source, bytes)
+    return np.frombuffer(panel.source).reshape(-1, 4)

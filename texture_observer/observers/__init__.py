@@ -5,6 +5,7 @@ from .base import Answers, NoisyObserver, Observer, Training
 from .efficient import EfficientObserver, StandardBayesObserver
 from .equivalent_noise import EquivalentNoiseObserver
 from .fingerprint import fingerprint
+from .image import ImageObserver
 from .item_rules import (
     CountBiasObserver,
     LargestItemsObserver,
@@ -13,6 +14,7 @@ from .item_rules import (
     TotalAreaObserver,
     TrueMeanObserver,
 )
+from .network import NetworkObserver
 from .parameter import Parameter, Simpler
 from .population import PopulationObserver
 from .registry import (
@@ -37,8 +39,10 @@ __all__ = [
     "EfficientObserver",
     "EquivalentNoiseObserver",
     "FovealObserver",
+    "ImageObserver",
     "LargestItemsObserver",
     "LeakyObserver",
+    "NetworkObserver",
     "NoisyObserver",
     "Observer",
     "Observers",

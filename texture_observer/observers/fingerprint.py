@@ -12,13 +12,13 @@ from typing import Any
 
 import joblib
 
-from ..features import Extractor
+from ..features import Encoder, Extractor
 from ..files import Settings
 from ..tasks import Task
 from .base import Observer
 from .readouts import Readout
 
-DERIVED = Settings | Task | Extractor | Readout
+DERIVED = Settings | Task | Extractor | Encoder | Readout
 """What follows from the design, which has a hash of its own."""
 PACKAGE = Path(__file__).parents[1]
 INSTALLED = tuple({sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")})

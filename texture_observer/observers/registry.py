@@ -17,6 +17,7 @@ from .item_rules import (
     TotalAreaObserver,
     TrueMeanObserver,
 )
+from .network import NetworkObserver
 from .population import PopulationObserver
 from .robust import CompressiveObserver, RobustLossObserver
 from .texture import TextureObserver
@@ -31,6 +32,8 @@ OBSERVERS: dict[str, Callable[[Design], Observer]] = {
     "texture-cov": partial(TextureObserver, subset="cov"),
     "texture-lum": partial(TextureObserver, subset="lum"),
     "texture-plenoptic": partial(TextureObserver, subset="plenoptic"),
+    "texture-color": partial(TextureObserver, subset="color"),
+    "network": NetworkObserver,
     "total-area": TotalAreaObserver,
     "true-mean": TrueMeanObserver,
     "subsample": SubsampleObserver,

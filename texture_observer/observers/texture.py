@@ -1,50 +1,29 @@
 """Cain & Cain's observer: a linear readout of texture statistics."""
 
-from typing import Self
-
 import numpy as np
 
-from ..design import Design, Trials
-from ..design.streams import RESAMPLING
+from ..design import Design
 from ..errors import InputError, unknown
-from ..features import Extractor, Features
-from ..statistics import FAMILIES, SUBSETS
-from .base import Answers, Observer, Training
-from .linear import Linear
-from .readouts import CannotLearnError, readout_for
-
-RESAMPLES = 24
+from ..features import Features, TextureEncoder
+from ..features.encoders import NESTED
+from ..statistics import FAMILIES, SUBSETS, Pyramid
+from .image import ImageObserver
 
 
-class TextureObserver(Observer):
-    """Sees pixels and the right answers of the training trials, never the item values.
-
-    `subset` is "full", "cov", "lum" or "plenoptic". The readout is the mean of those learned from
-    the design's independent training sets.
-    """
-
-    needs_training = True
-    sees_pixels = True
+class TextureObserver(ImageObserver):
+    """`subset` is "full", "cov", "lum", "plenoptic", or "color": the full set of three channels."""
 
     def __init__(self, design: Design, subset: str = "full") -> None:
-        if subset not in (subsets := [*SUBSETS, "plenoptic"]):
+        if subset not in (subsets := [*NESTED, "plenoptic"]):
             raise InputError(unknown("subset", subset, subsets))
         self.subset = subset
         if type(self) is TextureObserver:
             self.name = f"texture-{subset}"
         super().__init__(design)
-        self.share(Extractor(design))
-        self.readout = readout_for(self.task)
-        self._given_training: Trials | None = None
-        self._maps: list[Linear] = []
-        """Its own, and then those that chance in training might have given it instead."""
 
     def check_applies(self) -> None:
+        super().check_applies()
         settings = self.design.texture
-        if not self.task.has_pixels:
-            raise self.refuse("it needs pixels, and the design has no [items] or [images]")
-        if self.task.quantity in ("color", "hue"):
-            raise self.refuse("its statistics are of gray levels, and can't see hue")
         for family, anything in (settings.only, "all"), (settings.without, "none"):
             if family not in (valid := [anything, *FAMILIES]):
                 raise InputError(unknown("family", family, valid))
@@ -58,98 +37,40 @@ class TextureObserver(Observer):
         if not self.families:
             raise self.refuse("texture.only and texture.without leave it no statistics")
 
+    @property
+    def colors(self) -> bool:  # type: ignore[override]
+        """On a gray display its two other channels are blank, and needn't be measured."""
+        return self.subset == "color" and self.task.has_color
+
+    def make_encoder(self) -> TextureEncoder:
+        own = self.design.texture
+        subset = "full" if self.subset == "color" and not self.colors else self.subset
+        return TextureEncoder(Pyramid(own.scales, own.orientations, own.neighborhood), subset)
+
+    def readable(self, features: Features) -> np.ndarray:
+        names = (
+            np.char.rpartition(features.families, " ")[:, 2] if self.colors else features.families
+        )
+        return np.isin(names, self.families) | (self.subset == "plenoptic")
+
     def uses(self, key: str) -> bool:
         read = set(self.families)
         idle = {
             "texture.orientations": read <= {*SUBSETS["cov"], "varianceHPR"},
             "texture.neighborhood": not read & {"autoCorrReal", "autoCorrMag"},
-            "texture.features": self.task.estimates,  # which always z-scores
             "texture.scales": read == {"pixelStats"},
+            "texture.only": False,
             "texture.without": self.design.texture.without
-            not in ("none", *SUBSETS.get(self.subset, ())),
+            not in ("none", *SUBSETS.get(self.subset, FAMILIES)),
         }
-        return super().uses(key) and not idle.get(key, False)
+        return not idle[key] if key in idle else super().uses(key)
 
-    def share(self, extractor: Extractor) -> None:
-        self.extractor = extractor
-        extractor.require(self.subset)
-
-    def for_design(self, design: Design) -> Self:
-        other = super().for_design(design)
-        other._given_training = self._given_training
-        return other
-
-    def prepare(self) -> None:
-        if not self._maps:
-            self.fit(self._given_training)
-
-    def fit(self, training: Trials | None = None) -> Self:
-        """Learn from the design's training sets, or else from the given trials."""
-        self._given_training = training
-        if training is None:
-            sets = self.extractor.training_sets(self.subset)
-        else:
-            sets = [self.extractor.features(training, self.subset)]
-        self._learned = {trial for features in sets for trial in features.identities}
-        learned = [self._learn(features, np.arange(len(features.labels))) for features in sets]
-        readout = Linear.mean([own for own, _ in learned])
-        if len(sets) > 1:  # the mean of n strays less than each of them, by the root of n − 1
-            others = [readout.toward(own, (len(sets) - 1) ** -0.5) for own, _ in learned]
-        else:
-            others = [self._learn(sets[0], rows)[0] for rows in self._resamples(sets[0])]
-        self._maps = [readout, *others]
-        softened = sum(softened for _, softened in learned)
-        self.training = Training(len(sets), len(sets[0].labels), softened)
-        return self
-
-    @property
-    def weights(self) -> np.ndarray:
-        """The readout's, as (regions, statistics)."""
-        self.prepare()
-        return self._maps[0].weights[0, 0]
-
-    @property
-    def block_size(self) -> int:
-        return min(super().block_size, self.extractor.block_size(self.subset))
-
-    def respond(self, trials: Trials) -> Answers:
-        """Answer, after training on the design's training trials if `fit` wasn't called."""
-        self.prepare()
-        return Answers.by_sign(self._decisions(trials, self._maps[:1])[:, 0])
-
-    def alternatives(self, trials: Trials) -> np.ndarray:
-        self.prepare()
-        return self._decisions(trials, self._maps[1:])
-
-    def repeats(self, trials: Trials) -> np.ndarray:
-        self.prepare()
-        shown, seen = (
-            self.extractor.features(trials, self.subset).identities,
-            set().union(*self._learned),
+    def encoding(self) -> str:
+        own = self.design.texture
+        words = (
+            f"Portilla–Simoncelli statistics with {own.scales} scales, {own.orientations} "
+            f"orientations and a neighborhood of {own.neighborhood}"
         )
-        return np.array([1 if own in self._learned else 0.5 * bool(own & seen) for own in shown])
-
-    def _decisions(self, trials: Trials, maps: list[Linear]) -> np.ndarray:
-        """(trials, maps). Each trial is summed apart, so that its neighbors can't affect it."""
-        weights, intercepts = Linear.stack(maps)  # (maps, inputs, outputs, …)
-        used = weights.any(axis=(0, 1, 2))
-        inputs = self.readout.inputs(self.extractor.features(trials, self.subset))
-        inputs = inputs[..., : used.shape[1]]  # another observer may since have asked for more
-        weights = weights[..., used]
-        outputs = np.array([(weights * row[:, None, used]).sum(axis=3) for row in inputs])
-        return self.readout.evidence((outputs + intercepts).swapaxes(1, 2), trials)
-
-    def _learn(self, features: Features, rows: np.ndarray) -> tuple[Linear, bool]:
-        readable = np.isin(features.families, self.families) | (self.subset == "plenoptic")
-        try:
-            return self.readout.learn(features, rows, readable)
-        except CannotLearnError as error:
-            raise self.refuse(str(error)) from None
-
-    def _resamples(self, features: Features) -> list[np.ndarray]:
-        """Bootstrap samples of one training set."""
-        rng, strata = (
-            np.random.default_rng([self.design.seed, RESAMPLING]),
-            self.readout.strata(features),
-        )
-        return [np.concatenate([rng.choice(s, len(s)) for s in strata]) for _ in range(RESAMPLES)]
+        if (own.only, own.without) != ("all", "none"):
+            words += f" (families read: {own.only}; left out: {own.without})"
+        return words + ", of three opponent channels" * self.colors

@@ -21,7 +21,7 @@ from ..tasks import Panel, Task, task_of
 TABLE, DIAL, OWN_DESIGN = "trials.csv", "dial.csv", "displays.toml"
 DRAWING = {"seed", *TASK_TABLES, "display", "layout", "items"}
 """The parts of a design that decide its displays."""
-KEPT = {"format", "observers", "display", "pooling", "texture", "parameters"}
+KEPT = {"format", "observers", "display", "pooling", "texture", "network", "parameters"}
 """Those that the design of the written files inherits."""
 
 

@@ -6,7 +6,7 @@ from numpy.typing import ArrayLike
 from .. import limits
 from ..errors import InputError
 from ..files import as_gray_levels
-from .engine import Engine
+from .engine import Engine, batches_for, map_on
 from .layout import Pyramid
 from .result import TextureStatistics
 
@@ -41,7 +41,12 @@ def texture_statistics(
     limits.check(pixels[0].size, limits.IMAGE_PIXELS, "pixels in an image", "Reduce it.")
     pyramid = Pyramid(scales, orientations, neighborhood)
     shapes = pyramid.shapes(subset)
-    engine = Engine(pyramid, subset, device, torch.get_num_threads() if jobs is None else jobs)
-    batches = engine.batches(range(len(pixels)), pixels[0].size)
-    parts = engine.map(lambda b: engine.measure(as_gray_levels(pixels[b[0] : b[-1] + 1])), batches)
+    engine, threads = (
+        Engine(pyramid, subset, device),
+        torch.get_num_threads() if jobs is None else jobs,
+    )
+    batches = batches_for(device, range(len(pixels)), pixels[0].size)
+    parts = map_on(
+        device, lambda b: engine.measure(as_gray_levels(pixels[b[0] : b[-1] + 1])), batches, threads
+    )
     return TextureStatistics(np.concatenate(list(parts), dtype=np.float64), shapes)

@@ -21,13 +21,9 @@ class Engine:
     pyramid: Pyramid
     subset: str = "full"
     device: str = "cpu"
-    jobs: int | None = None
 
     def __post_init__(self) -> None:
-        if self.device != "cpu":
-            from .devices import find_device
-
-            find_device(self.device)
+        check_device(self.device)
 
     @property
     def shapes(self) -> Shapes:
@@ -36,21 +32,6 @@ class Engine:
 
             return family_shapes(self.pyramid)
         return self.pyramid.shapes(self.subset)
-
-    def batches(self, items: Sequence[T], pixels_each: int) -> list[Sequence[T]]:
-        """Split work into batches of a size that suits the device, whatever the job count."""
-        step = max(1, BATCH_PIXELS[self.device.partition(":")[0]] // pixels_each)
-        return [items[start : start + step] for start in range(0, len(items), step)]
-
-    def map(self, work: Callable[[T], R], batches: Sequence[T]) -> Iterator[R]:
-        """Run `work`, which loads a batch and calls `measure`, on every batch."""
-        if not batches:
-            return
-        from .devices import full_precision, one_thread_each
-
-        jobs = self.jobs if self.device == "cpu" else min(self.jobs or 4, 4)
-        with one_thread_each(), full_precision():
-            yield from map_threads(work, batches, jobs, "Measuring textures")
 
     def measure(self, levels: np.ndarray) -> np.ndarray:
         """The entries (n, n_entries) of float32 gray levels (n, H, W) on the 0–255 scale."""
@@ -66,3 +47,30 @@ class Engine:
 
         families = measure(images, self.pyramid, self.subset).values()
         return torch.cat([family.flatten(1) for family in families], dim=1).cpu().numpy()
+
+
+def check_device(device: str) -> None:
+    if device != "cpu":
+        from .devices import find_device
+
+        find_device(device)
+
+
+def batches_for(device: str, items: Sequence[T], pixels_each: int) -> list[Sequence[T]]:
+    """Split work into batches of a size that suits the device, whatever the job count."""
+    step = max(1, BATCH_PIXELS[device.partition(":")[0]] // pixels_each)
+    return [items[start : start + step] for start in range(0, len(items), step)]
+
+
+def map_on(
+    device: str, work: Callable[[T], R], batches: Sequence[T], jobs: int | None
+) -> Iterator[R]:
+    """Run `work`, which loads a batch and gives it to torch, on every batch."""
+    if not batches:
+        return
+    from .devices import full_precision, one_thread_each
+
+    with one_thread_each(), full_precision():
+        yield from map_threads(
+            work, batches, jobs if device == "cpu" else min(jobs or 4, 4), "Measuring images"
+        )

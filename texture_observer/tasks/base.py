@@ -174,6 +174,12 @@ class Task(ABC):
         return self.design.items is not None
 
     @property
+    def has_color(self) -> bool:
+        """Whether its displays may be other than gray."""
+        items = self.design.items
+        return items is None or max(items.channels, np.size(self.design.display.background)) > 1
+
+    @property
     def fixations(self) -> tuple[float, ...]:
         """Where the eyes are, across the width of each ensemble's panel."""
         side_by_side = self.ensembles == 2 and not self.columns.in_intervals

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 from ...design import Design
 from ...experiments.displays import Examples
-from ...experiments.observing import Models
+from ...experiments.observing import Model, Models
 from ...images.pooling import DEFAULT_SIZES
 from ...tasks import task_of
 from ..figures.shifts import displays_figure
+from ..formatting import listed
 from ..page import Page
 from ..task_text import text_of
 from .base import View
@@ -40,7 +41,7 @@ class ModelsView(View[Models]):
         models, design = self.sections[0].models, self.result.design
         trained = {model.name: model.training for model in models if model.training}
         if design and trained:
-            yield from _texture(design)
+            yield from _seeing(design, models)
             sets, trials, _ = next(iter(trained.values()))
             if sets > 1:
                 yield (
@@ -72,7 +73,7 @@ class ModelsView(View[Models]):
             )
 
 
-def _texture(design: Design) -> Iterator[str]:
+def _seeing(design: Design, models: list[Model]) -> Iterator[str]:
     pooling, texture = design.pooling, design.texture
     size = pooling.size or DEFAULT_SIZES[pooling.kind]
     regions = {
@@ -82,13 +83,12 @@ def _texture(design: Design) -> Iterator[str]:
         "eccentricity wide",
     }[pooling.kind]
     scaled = "at its native size" if size == "native" else f"scaled to fit {size} × {size} pixels"
-    yield f"For the texture observers each ensemble was covered by {regions}, {scaled}."
-    yield (
-        f"Portilla–Simoncelli statistics had {texture.scales} scales, {texture.orientations} "
-        f"orientations and a neighborhood of {texture.neighborhood}."
-    )
-    if (texture.only, texture.without) != ("all", "none"):
-        yield f"Families read: {texture.only}; left out: {texture.without}."
+    yield f"For the observers of pixels, each ensemble was covered by {regions}, {scaled}."
+    for encoding in dict.fromkeys(filter(None, (model.encoding for model in models))):
+        yield (
+            f"{listed(model.name for model in models if model.encoding == encoding)} read "
+            f"{encoding}."
+        )
     if design.task_settings.in_sequence:
         yield "A sequence's statistics were the mean of its frames'."
     if task_of(design).estimates:
