@@ -15,10 +15,11 @@ from texture_observer.studies import STUDIES
 from texture_observer.studies.download import source_files
 
 
-def people_in(table):
-    """Each person's trials, however the people are numbered."""
-    trials = table.drop(columns="participant").round(6).fillna(-999)
-    return sorted(own.to_numpy().tolist() for _, own in trials.groupby(table.participant))
+def by_person(table):
+    """Each person's trials together, in an order that doesn't depend on how people are numbered."""
+    people = [own.drop(columns="participant") for _, own in table.groupby("participant")]
+    people.sort(key=lambda own: own.iloc[:, :-1].fillna(0).to_numpy().tolist())
+    return pd.concat(people, ignore_index=True)
 
 
 if __name__ == "__main__":
@@ -29,6 +30,7 @@ if __name__ == "__main__":
             continue
         with tempfile.TemporaryDirectory() as scratch:
             ours = study.convert(source_files(study, Path(scratch))).reset_index(drop=True)
-        theirs = pd.read_csv(path)
-        assert list(ours) == list(theirs) and people_in(ours) == people_in(theirs), name
+        theirs = by_person(pd.read_csv(path))  # whose settings have two decimals
+        slack = 0.0051 if ours.iloc[:, -1].nunique() > 2 else 1e-9
+        pd.testing.assert_frame_equal(by_person(ours), theirs, check_dtype=False, atol=slack)
         print(f"{name}: the same {len(ours)} trials")

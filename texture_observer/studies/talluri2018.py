@@ -29,6 +29,6 @@ class Talluri2018(Study):
                 "condition": saved.condition.map({1: "choice", 0: "no_choice"}),
                 "item_1": saved.x1,
                 "item_2": saved.x2,
-                "response": [round(estimate, 2) for estimate in saved.estim],
+                "response": saved.estim,
             }
         )
