@@ -184,3 +184,11 @@ def test_a_fit_from_a_sample_of_many_trials_ends_where_one_from_all_of_them_does
     sampled = tob.fit_observer(observer, trials, choices)
     assert sampled.log_likelihood == pytest.approx(whole.log_likelihood, abs=0.01)
     assert sampled.cv_log_likelihood == pytest.approx(whole.cv_log_likelihood, abs=0.05)
+
+
+def test_folds_converge_along_a_ridge_that_ends_at_a_bound():
+    design = tob.load_design("talluri2018", {"trials": 600})
+    trials = tob.make_trials(design)
+    settings = 0.4 * trials.level + np.random.default_rng(0).normal(0, 9, 600)
+    fit = tob.fit_observer(tob.PopulationObserver(design), trials, settings)
+    assert fit.converged and fit.cv_log_likelihood > fit.log_likelihood - 10

@@ -25,14 +25,8 @@ def cross_validate(
     """
     counts, starts = np.bincount(cell).astype(float), []
     for likelihood, theta in peaks:
-        correction = likelihood.correction_at(theta, counts)
-        starts.append(
-            (
-                likelihood,
-                correction,
-                likelihood.maximize(theta[None], counts, True, correction=correction),
-            )
-        )
+        start = likelihood.maximize(theta[None], counts, with_prior=True)
+        starts.append((likelihood, likelihood.correction_at(start.parameters[0], counts), start))
     scores = np.array([own.terms(start.parameters).log_likelihood[0] for own, _, start in starts])
     totals = np.array([start.values for *_, start in starts])
     size = likelihood.lattice(theta[None, : likelihood.own])[0].size

@@ -137,14 +137,16 @@ class Likelihood:
             theta, np.broadcast_to(counts, (len(theta), len(counts))), True
         )
         true = (gradients[0] - gradients[1:])[:, free] / STEP
-        expected = curvatures[0][np.ix_(free, free)]
+        # In units where the information is the identity, with the free parameters first, only their
+        # block changes. So a ridge toward a parameter that is at its bound stays as it is.
+        order = np.r_[free, np.setdiff1d(np.arange(len(peak)), free)]
+        expected, own = curvatures[0][np.ix_(order, order)], slice(len(free))
         root = np.linalg.cholesky(expected + 1e-6 * np.diag(1e-3 + np.diag(expected)))
-        whiten = np.linalg.inv(root)
-        ratios, axes = np.linalg.eigh(whiten @ (true + true.T) / 2 @ whiten.T)
-        correction = np.eye(len(peak))
-        correction[np.ix_(free, free)] = (
-            whiten.T @ (axes * np.sqrt(ratios.clip(*RATIOS))) @ axes.T @ root.T
-        )
+        whiten, stretch = np.linalg.inv(root), np.eye(len(peak))
+        ratios, axes = np.linalg.eigh(whiten[own, own] @ (true + true.T) / 2 @ whiten[own, own].T)
+        stretch[own, own] = (axes * np.sqrt(ratios.clip(*RATIOS))) @ axes.T
+        correction = np.empty_like(stretch)
+        correction[np.ix_(order, order)] = whiten.T @ stretch @ root.T
         return correction
 
     def weighted_scores(self, theta: np.ndarray, weights: np.ndarray) -> np.ndarray:
