@@ -1,7 +1,7 @@
 from .analysis import fit_psychometric
 from .design import Design, Trials, load_design
 from .errors import InputError, NotApplicableError
-from .experiments import Result, compare, power, psychometric, run, sweep
+from .experiments import Result, compare, leaderboard, power, psychometric, run, sweep
 from .features import measure_files
 from .files import read_image
 from .fitting import fit_observer
@@ -37,11 +37,13 @@ from .progress import show_progress
 from .report import write_result, write_statistics, write_stimuli, write_synthesis
 from .responses import load_mapping, read_responses
 from .statistics import TextureStatistics, texture_statistics
+from .studies import STUDIES
 from .synthesis import synthesize
 from .tasks import make_trials, training_trials
 
 __all__ = [
     "OBSERVERS",
+    "STUDIES",
     "AmplificationObserver",
     "Answers",
     "CompressiveObserver",
@@ -75,6 +77,7 @@ __all__ = [
     "compare",
     "fit_observer",
     "fit_psychometric",
+    "leaderboard",
     "load_design",
     "load_mapping",
     "make_trials",

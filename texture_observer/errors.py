@@ -11,6 +11,9 @@ class InputError(ValueError):
 class NotApplicableError(InputError):
     """An observer can't do a design's task. The message says why."""
 
+    observer = ""
+    reason = ""
+
 
 def unknown(kind: str, name: str, valid: Iterable[str]) -> str:
     """A message for a mistyped name, with the nearest valid one."""

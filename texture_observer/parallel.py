@@ -48,13 +48,16 @@ def map_processes(
     jobs: int | None,
     label: str,
     prepare: Callable[[S], T] = _same,
+    in_order: bool = True,
 ) -> Iterator[R]:
-    """Results in order, from local processes or, inside `use_scheduler`, from the cluster.
+    """Results, from local processes or, inside `use_scheduler`, from the cluster.
 
     `prepare` makes what is sent of each task when its turn comes, so that few are held at once.
     """
     workers = -1 if _on_cluster.get() else max(1, min(job_count(jobs), len(tasks)))
-    pool = joblib.Parallel(workers, return_as="generator", max_nbytes=None)
+    pool = joblib.Parallel(
+        workers, return_as="generator" if in_order else "generator_unordered", max_nbytes=None
+    )
     results = pool(joblib.delayed(_on_one_thread)(work, prepare(task)) for task in tasks)
     return track(results, label, len(tasks))
 

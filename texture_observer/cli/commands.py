@@ -166,6 +166,36 @@ def compare(
 
 
 @app.command()
+def leaderboard(
+    out: o.Out,
+    replace: o.Replace = False,
+    studies: Annotated[
+        list[str] | None, Option("--study", metavar="NAME", help="Repeatable.", show_default="all")
+    ] = None,
+    observers: Annotated[
+        list[str] | None,
+        Option("--observer", metavar="NAME", help="Repeatable.", show_default="all but the slow"),
+    ] = None,
+    seed: o.Seed = None,
+    changes: o.Changes = None,
+    device: o.Device = "cpu",
+    jobs: o.Jobs = None,
+    scheduler: o.Scheduler = None,
+) -> None:
+    """Fit every observer to every published study. Run it again to resume."""
+    from ..files import parse_value
+
+    given = {key: parse_value(text) for key, text in o.assignments(changes, "--set")}
+    given |= {} if seed is None else {"seed": seed}
+    check_result_folder(out, "leaderboard", [], replace)
+    with tob.use_scheduler(scheduler):
+        result = tob.leaderboard(
+            studies, observers, changes=given, checkpoints=out / "cells", device=device, jobs=jobs
+        )
+    finish(result, out, replace)
+
+
+@app.command()
 def statistics(
     images: Annotated[list[Path], Argument(metavar="IMAGE...", help="Files, or folders of them.")],
     out: Annotated[Path, Option("--out", metavar="FILE", help="A .npz, .mat or .csv file.")],

@@ -1,10 +1,11 @@
 """Each command as a short composition of the earlier stages, which gives a `Result`."""
 
 from .compare import compare
+from .leaderboard import leaderboard
 from .power import power
 from .psychometric import psychometric
 from .result import Result
 from .run import run
 from .sweep import sweep
 
-__all__ = ["Result", "compare", "power", "psychometric", "run", "sweep"]
+__all__ = ["Result", "compare", "leaderboard", "power", "psychometric", "run", "sweep"]

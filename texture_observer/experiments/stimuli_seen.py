@@ -53,7 +53,7 @@ class StimuliSeen:
     @classmethod
     def of(cls, task: Task, observers: Sequence[Observer], trials: Trials) -> Self:
         """Have the observers answer each distinct stimulus, in displays that stand for it."""
-        known = _known(trials)
+        known = known_of(trials)
         index, first = _distinct(trials, known)
         stimuli, wanted = trials[first], task.design.testing.displays
         groups = [(list(observers), stimuli, 1)]
@@ -81,7 +81,7 @@ class StimuliSeen:
         return np.any([recording.repeats == 1 for recording in self.recordings], axis=0)[self.index]
 
 
-def _known(trials: Trials) -> Known:
+def known_of(trials: Trials) -> Known:
     if trials.images is not None:
         return Known.IMAGES
     if trials.values is None:

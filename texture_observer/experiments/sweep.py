@@ -18,7 +18,7 @@ from ..analysis import Section
 from ..analysis.section import note_last
 from ..design import Design, load_design
 from ..errors import InputError, NotApplicableError
-from ..files import read_bytes, staged_file
+from ..files import read_bytes
 from ..observers import (
     Observer,
     Observers,
@@ -31,6 +31,7 @@ from ..observers import (
 )
 from ..parallel import job_count, map_processes
 from ..tasks import task_of
+from .checkpoints import Checkpoints
 from .effects import check_effects, why_idle
 from .observing import REPEATS_TRAINING, Session
 from .result import Result
@@ -78,7 +79,7 @@ class Point(NamedTuple):
         digest = hashlib.sha256(repr(parts).encode())
         for file in task_of(self.design).files():
             digest.update(read_bytes(file))
-        return digest.hexdigest()[:32]
+        return digest.hexdigest()
 
 
 def grid_points(
@@ -129,8 +130,9 @@ def sweep(
     check_effects(
         keys, [(point.design, point.observers) for point in points if point.observers], "sweep"
     )
-    files = [checkpoints and Path(checkpoints) / f"{p.fingerprint()}.json" for p in points]
-    done = {i: rows for i, file in enumerate(files) if file and (rows := _restore(file))}
+    kept = Checkpoints(checkpoints)
+    prints = [point.fingerprint() if checkpoints else "" for point in points]
+    done = {i: rows for i, own in enumerate(prints) if (rows := kept.get(own))}
     resumed, groups = len(done), defaultdict(list)
     for i, point in enumerate(points):
         if i not in done:
@@ -143,9 +145,7 @@ def sweep(
     ):
         for i, rows in zip(group, results, strict=True):
             done[i] = rows
-            if file := files[i]:
-                with staged_file(file) as stage:
-                    stage.write_text(json.dumps(rows))
+            kept.put(prints[i], rows)
     labels = [
         {k: v if isinstance(v, str | int | float) else json.dumps(v) for k, v in c.items()}
         for c in grid
@@ -206,10 +206,3 @@ def _with_idle(row: dict[str, Any], point: Point, keys: list[str]) -> dict[str, 
         f"{key} has no effect" for key in keys if own and why_idle(key, point.design, own, "sweep")
     ]
     return row | {"note": "; ".join(filter(None, [row["note"], *idle]))}
-
-
-def _restore(file: Path) -> Rows | None:
-    try:
-        return json.loads(file.read_text())
-    except (OSError, ValueError):
-        return None

@@ -174,7 +174,9 @@ class Observer(ABC):
         )
 
     def refuse(self, reason: str) -> NotApplicableError:
-        return NotApplicableError(f"{self.name} doesn't apply to {self.design.name}: {reason}.")
+        error = NotApplicableError(f"{self.name} doesn't apply to {self.design.name}: {reason}.")
+        error.observer, error.reason = self.name, reason
+        return error
 
     def item_values(self, trials: Trials) -> np.ndarray:
         """(trials, ensembles, items), padded with NaN."""

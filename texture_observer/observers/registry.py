@@ -49,6 +49,8 @@ OBSERVERS: dict[str, Callable[[Design], Observer]] = {
     "equivalent-noise": EquivalentNoiseObserver,
     "population": PopulationObserver,
 }
+SLOW = ("texture-plenoptic", "network")
+"""Those that the leaderboard leaves out unless they are asked for."""
 NI_AND_STOCKERS = ["efficient", "standard-bayes", "compressive", "robust-loss"]
 CAIN_AND_CAINS = ["texture-full", "texture-cov", "texture-lum"]
 PAPERS: dict[type[Task], list[str]] = {

@@ -17,6 +17,7 @@ TITLES = {
     "psychometric": "People's responses",
     "compare": "People and observers on {}",
     "sweep": "Sweep of {}",
+    "leaderboard": "Observers against published studies",
     "power": "Power for {}, by simulation",
 }
 
@@ -42,6 +43,9 @@ def write_report(result: Result, folder: Path) -> None:
     page, design, views = Page(folder), result.design, _views(result)
     with paper_style():
         for view in views:
+            view.opening(page)
+        opening = len(page.blocks)
+        for view in views:
             view.draw(page)
     page.heading("Methods")
     if design:
@@ -51,8 +55,9 @@ def write_report(result: Result, folder: Path) -> None:
         page.text(" ".join(view.methods()))
     page.text(f"The seed was {result.settings['seed']}.")
     page.write(
+        opening=opening,
         title=TITLES[result.command].format(design and design.name),
-        lead=design.description if design else f"From {len(result.inputs)} response file(s).",
+        lead=design.description if design else f"From {len(result.inputs)} file(s) of responses.",
         conclusions=conclusions(result),
         notes=notes(result),
         design=design and design.to_toml(),

@@ -22,7 +22,10 @@ def formatted(table: pd.DataFrame) -> pd.DataFrame:
             return ""
         if np.isinf(value):
             return "∞" if value > 0 else "−∞"
-        if name in ("p", "p_uncorrected", "p_equivalence", "deviance_p") and value < 0.001:
+        if (
+            name in ("p", "p_best", "p_uncorrected", "p_equivalence", "deviance_p")
+            and value < 0.001
+        ):
             return "<0.001"
         if name.startswith(SMALL) or name in (
             "trials",

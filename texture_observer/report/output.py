@@ -19,6 +19,7 @@ TABLES = {
     "compare": ANALYSES
     + PEOPLE
     + "tests fits ranking parameters likelihood_ratios simulated_accuracy",
+    "leaderboard": "leaderboard leaderboard_people effects left_out",
     "sweep": "sweep",
     "power": "power simulated left_out",
 }
@@ -30,6 +31,7 @@ FIGURES = {
     ),
     "sweep": "sweep",
     "power": "power",
+    "leaderboard": r"leaderboard effect_[\w-]+",
 }
 """What each command may write, which is known before it runs."""
 

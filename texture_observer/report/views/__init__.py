@@ -14,6 +14,7 @@ from .conditions import DifferencesView
 from .curves import CurvesView
 from .fits import FitsView
 from .grids import PowerView, SweepView
+from .leaderboard import LeaderboardView
 from .observers import ExamplesView, ModelsView
 from .papers import (
     AdaptationView,
@@ -27,6 +28,7 @@ from .shifts import ShiftsView, ShiftTestsView
 from .weights import WeightsView
 
 VIEWS: list[type[View]] = [
+    LeaderboardView,
     DifferencesView,
     ExamplesView,
     ModelsView,

@@ -145,8 +145,9 @@ class LeftOutView(View[LeftOut]):
                 yield f"{rows} trials are left out of the {scope} alone: {reason}."
 
     def brief(self) -> Iterator[Titled]:
-        by_reason = self.sections[0].left_out.groupby(
-            ["reason", "scope"], as_index=False, sort=False
+        table = self.sections[0].left_out
+        by_reason = table.groupby(
+            list(table.filter(["study", "reason", "scope"])), as_index=False, sort=False
         )
         yield "Rows left out", by_reason.rows.sum()
 

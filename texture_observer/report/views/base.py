@@ -22,6 +22,9 @@ class View(Generic[S]):
     def __init__(self, result: Result) -> None:
         self.result, self.sections = result, result.find(self.shows)
 
+    def opening(self, page: Page) -> None:
+        """Add a figure that comes before all else."""
+
     def conclusions(self) -> Iterator[str]:
         """Sentences that open the report."""
         yield from ()
