@@ -1,7 +1,17 @@
 from .analysis import fit_psychometric
 from .design import Design, Trials, load_design
 from .errors import InputError, NotApplicableError
-from .experiments import Result, compare, leaderboard, power, psychometric, run, sweep
+from .experiments import (
+    Result,
+    Separation,
+    compare,
+    leaderboard,
+    power,
+    psychometric,
+    run,
+    separate,
+    sweep,
+)
 from .features import measure_files
 from .files import read_image
 from .fitting import fit_observer
@@ -64,6 +74,7 @@ __all__ = [
     "Renderer",
     "Result",
     "RobustLossObserver",
+    "Separation",
     "Simpler",
     "StandardBayesObserver",
     "SubsampleObserver",
@@ -87,6 +98,7 @@ __all__ = [
     "read_image",
     "read_responses",
     "run",
+    "separate",
     "show_progress",
     "sweep",
     "synthesize",

@@ -56,11 +56,23 @@ def stimuli(
     replace: o.Replace = False,
     seed: o.Seed = None,
     changes: o.Changes = None,
+    separate: Annotated[
+        str | None,
+        Option(metavar="A,B", help="Choose the trials that best tell two observers apart."),
+    ] = None,
+    noise: Annotated[
+        float | None, Option(help="With --separate: as for power.", show_default="by task")
+    ] = None,
     jobs: o.Jobs = None,
 ) -> None:
     """Write a design's displays as PNGs, with trials.csv."""
-    loaded = o.read_design("stimuli", design, changes, seed)
-    print(f"Trials: {tob.write_stimuli(loaded, out, jobs, replace=replace)}")
+    if separate is None and noise is not None:
+        raise InputError("--noise has no effect without --separate. Leave it out.")
+    pair = None if separate is None else [name.strip() for name in separate.split(",")]
+    loaded = o.read_design("separate" if pair else "stimuli", design, changes, seed, observers=pair)
+    chosen = tob.separate(loaded, pair, noise=noise, jobs=jobs) if pair else None
+    table = tob.write_stimuli(chosen or loaded, out, jobs, replace=replace)
+    print(*[chosen.conclusion] if chosen else [], f"Trials: {table}", sep="\n")
 
 
 @app.command()

@@ -6,6 +6,17 @@ from .power import power
 from .psychometric import psychometric
 from .result import Result
 from .run import run
+from .separation import Separation, separate
 from .sweep import sweep
 
-__all__ = ["Result", "compare", "leaderboard", "power", "psychometric", "run", "sweep"]
+__all__ = [
+    "Result",
+    "Separation",
+    "compare",
+    "leaderboard",
+    "power",
+    "psychometric",
+    "run",
+    "separate",
+    "sweep",
+]

@@ -27,7 +27,7 @@ def why_idle(key: str, design: Design, observers: Sequence[Observer], command: s
         return "it doesn't change the stimuli" if idle and not inherited else None
     if command == "compare" and key in (f"{design.task_table}.trials", "comparison.swap"):
         return "observers answer the trials in the files"
-    if command == "power" and table == "testing":
+    if command in ("power", "separate") and table == "testing":
         return "simulated people do the design's own trials"
     if command == "sweep" and table in (*WORDS, "observers"):
         return None if table == "observers" else "it changes no number"

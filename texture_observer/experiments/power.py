@@ -12,7 +12,6 @@ import pandas as pd
 from .. import limits
 from ..analysis import Section, ShiftAnalysis
 from ..design import Design, Trials, load_design
-from ..design.feature import Size
 from ..errors import InputError, unknown
 from ..observers import Observers
 from ..parallel import map_processes
@@ -20,11 +19,16 @@ from ..tasks import Task, task_of
 from .accounting import Ledger
 from .observing import REPEATS_TRAINING, Models, Session, observer_settings, trained_observers
 from .result import Result
-from .simulated_people import GroupTest, MeanOverPeople, PooledShift, SimulatedPeople
+from .simulated_people import (
+    LAPSE,
+    GroupTest,
+    MeanOverPeople,
+    PooledShift,
+    SimulatedPeople,
+    usual_noise,
+)
 
 RUNS_PER_TASK = 25
-RATIO_NOISE = 0.25
-"""The default noise where levels are log₂ ratios and the response is a choice."""
 FIRST_CHOICES = ("shift", "contrast_by_order")
 """Where a design has one of these measures, it is what the design is for."""
 
@@ -50,7 +54,7 @@ def power(
     people: Sequence[int] = (5, 10, 20, 40),
     trials: Sequence[int] = (50, 200, 800),
     noise: float | None = None,
-    lapse: float = 0.02,
+    lapse: float = LAPSE,
     spread: float | None = None,
     runs: int = 200,
     device: str = "cpu",
@@ -83,7 +87,7 @@ def power(
     session = Session.of(task, models, shown)
     if noise is not None and all(own.has_noise for own in session.recordings):
         raise InputError("noise has no effect: these observers have their own. Leave it out.")
-    noise = _usual_noise(task, shown) if noise is None else noise
+    noise = usual_noise(task, shown) if noise is None else noise
     groups = [SimulatedPeople.of(own, session.tested, noise, lapse) for own in session.recordings]
     (name, expected), *rivals = [
         (m.name, test.expected(g)) for m, g in zip(models, groups, strict=True)
@@ -163,16 +167,6 @@ def _test(task: Task, trials: Trials, measure: str | None) -> tuple[str, GroupTe
     if measure not in tests:
         raise InputError(f"{task.design.name}: {unknown('measure', measure, tests)}")
     return measure, tests[measure]
-
-
-def _usual_noise(task: Task, trials: Trials) -> float:
-    """A round guess that leaves the task neither hopeless nor trivial."""
-    if task.asks_choice and (isinstance(task.feature, Size) or task.judged == "sd"):
-        return RATIO_NOISE
-    scale = (
-        trials.level.std() if task.asks_choice else np.nanstd(task.offsets(trials), axis=2).mean()
-    )
-    return float(f"{scale / 2:.2g}") or task.feature.unit / 10
 
 
 def _intervals(

@@ -12,9 +12,14 @@ from ..analysis import Outcomes, fit_psychometric
 from ..analysis.inference import Mean
 from ..analysis.protocol import Measure
 from ..design import Trials
+from ..design.feature import Size
 from ..errors import InputError
 from ..fitting import Recording, ResponseModel
+from ..tasks import Task
 
+RATIO_NOISE = 0.25
+"""The default noise where levels are log₂ ratios and the response is a choice."""
+LAPSE = 0.02
 RESAMPLES = 400
 POOL = 1_000_000
 """The settings that stand for all those that a person might make on the design's trials."""
@@ -59,6 +64,16 @@ class SimulatedPeople:
         total = len(self.trials)
         order = rng.permuted(np.tile(np.arange(total), (people, -(-count // total), 1)), axis=2)
         return order.reshape(people, -1)[:, :count]
+
+
+def usual_noise(task: Task, trials: Trials) -> float:
+    """A round guess that leaves the task neither hopeless nor trivial."""
+    if task.asks_choice and (isinstance(task.feature, Size) or task.judged == "sd"):
+        return RATIO_NOISE
+    scale = (
+        trials.level.std() if task.asks_choice else np.nanstd(task.offsets(trials), axis=2).mean()
+    )
+    return float(f"{scale / 2:.2g}") or task.feature.unit / 10
 
 
 class GroupTest(ABC):

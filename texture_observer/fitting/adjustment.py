@@ -15,6 +15,7 @@ from .response_model import DRAWS, LAPSE_PRIOR, Prior, ResponseModel, Terms, lap
 GAIN = Parameter(1, -1, 3, "linear")
 AS_GIVEN = 50_000
 """The settings that show an observer as it is, so that their own chance hardly matters."""
+SUPPORT = 128
 STEP = 1e-6
 """For slopes by differences."""
 
@@ -30,6 +31,7 @@ class AdjustmentModel(ResponseModel):
         bias = Parameter(0, -reach, reach, "linear")
         self.parameters = {"bias": bias, "gain": GAIN, **noise, "lapse": lapse_parameter(lapse)}
         self.priors = {"bias": Prior(0, span / 4), "gain": Prior(1, 1), "lapse": LAPSE_PRIOR}
+        self.support = ((np.arange(SUPPORT) + 0.5) / SUPPORT - 0.5) * span
         # A wide scatter and a narrow one with many lapses can be separate maxima.
         self.starts = [{"gain": 0.5, "noise": span / 40, "lapse": 0.2}]
 

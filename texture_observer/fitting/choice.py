@@ -19,6 +19,8 @@ LEAST_PROBABILITY = 1e-9
 
 
 class ChoiceModel(ResponseModel):
+    support = np.array([0.0, 1.0])
+
     def __init__(self, adds_noise: bool, lapse: float | None = None) -> None:
         self.adds_noise = adds_noise
         self.parameters = {

@@ -46,6 +46,8 @@ class ResponseModel(ABC):
     """Used only within folds, to keep a few dozen training trials from giving certainties."""
     starts: list[dict[str, float]]
     """Values to start a fit from, besides the defaults."""
+    support: np.ndarray
+    """Coded responses that stand for all there can be."""
 
     def samples(self, observer: Observer, displays: Trials) -> np.ndarray:
         """What it needs of an observer's answers: by default, equally likely decision values."""
@@ -99,6 +101,14 @@ class ResponseModel(ABC):
         fitted = np.array([[own.to_fitted(values[name]) for name, own in self.parameters.items()]])
         no_slopes = np.empty((1, 0, *evidence.shape))
         return self.terms(evidence[None], no_slopes, fitted, responses).log_likelihood[0]
+
+    def scores_of_all(self, evidence: np.ndarray, values: dict[str, float]) -> np.ndarray:
+        """(stimuli, responses): the log-likelihood of each of `support`."""
+        each, responses = (
+            evidence.repeat(len(self.support), axis=0),
+            np.tile(self.support, len(evidence)),
+        )
+        return self.scores(each, values, responses).reshape(len(evidence), -1)
 
 
 def lapse_parameter(lapse: float | None) -> Parameter:

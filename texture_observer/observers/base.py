@@ -56,6 +56,8 @@ class Observer(ABC):
     needs_training: ClassVar[bool] = False
     sees_pixels: ClassVar[bool] = False
     sees_only_values: ClassVar[bool] = False
+    expects_design: ClassVar[bool] = False
+    """Whether it takes the items to come from the design's distribution."""
     simpler: ClassVar[Simpler | None] = None
     """A simpler observer that it contains, against which it is tested."""
     training: Training | None = None

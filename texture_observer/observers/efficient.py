@@ -27,6 +27,7 @@ class EfficientObserver(StandardObserver):
 
     name = "efficient"
     parameter_names = ("kappa", "sigma", "beta")
+    expects_design = True
     simpler: ClassVar[Simpler | None] = Simpler("standard-bayes", "beta", 0)
 
     def check_applies(self) -> None:

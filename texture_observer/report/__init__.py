@@ -2,6 +2,7 @@
 
 from .document import conclusions, notes, summary_tables
 from .output import check_result_folder, write_result
+from .separation import separation_text
 from .statistics_files import check_statistics_path, write_statistics
 from .stimuli import write_stimuli
 from .synthesis_file import check_image_path, write_synthesis
@@ -12,6 +13,7 @@ __all__ = [
     "check_statistics_path",
     "conclusions",
     "notes",
+    "separation_text",
     "summary_tables",
     "write_result",
     "write_statistics",

@@ -1,7 +1,9 @@
 """A design's displays as PNG files, with the table that runs them."""
 
+import hashlib
 import io
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,7 +13,7 @@ from PIL import Image
 from ..design import Design, Trials, load_design
 from ..design.schema import TASK_TABLES
 from ..errors import InputError
-from ..experiments import Result
+from ..experiments import Result, Separation
 from ..files import OutputFolder, write_table
 from ..files.manifest import STIMULI, Manifest, checksum
 from ..images import Renderer
@@ -19,6 +21,7 @@ from ..parallel import map_threads
 from ..tasks import Panel, Task, task_of
 
 TABLE, DIAL, OWN_DESIGN = "trials.csv", "dial.csv", "displays.toml"
+SEPARATION = "separation.csv"
 DRAWING = {"seed", *TASK_TABLES, "display", "layout", "items"}
 """The parts of a design that decide its displays."""
 KEPT = {"format", "observers", "display", "pooling", "texture", "network", "parameters"}
@@ -26,7 +29,7 @@ KEPT = {"format", "observers", "display", "pooling", "texture", "network", "para
 
 
 def write_stimuli(
-    design: str | Path | Design,
+    design: str | Path | Design | Separation,
     folder: str | Path,
     jobs: int | None = None,
     *,
@@ -34,42 +37,63 @@ def write_stimuli(
 ) -> Path:
     """Write full-size PNGs and trials.csv, whose path is returned. PsychoPy loads it as conditions.
 
+    What `separate` gives is written in place of its design's own trials.
     Each interval, frame or probe has a file and a column of its own. If some trials train,
     displays.toml is a design that reads the files back as a user's own displays. People may have
     seen the stimuli in the folder already, so different ones take their place only with `replace`.
     """
-    design = load_design(design)
+    separation = design if isinstance(design, Separation) else None
+    design = design.design if isinstance(design, Separation) else load_design(design)
     task = task_of(design)
     if not task.repeatable:
         raise InputError(f"{design.name} has no [items] and [layout], so nothing can be drawn.")
     output = OutputFolder(Path(folder), STIMULI, design.inputs + task.files(), replace)
     earlier = None if replace else output.earlier()
-    if earlier and not _same_settings(earlier, design):
+    trials = separation.trials if separation else task.trials()
+    settings = {"seed": design.seed} | (_chosen_by(separation) if separation else {})
+    if earlier and not _same_settings(earlier, design, settings):
         raise _other_stimuli(output.path)
-    trials = task.trials()
-    table = task.columns.write(trials)
-    names, images = _images(task, trials) if task.has_pixels else (table[[]], {})
-    table = pd.concat([table[["trial"]], names, table.drop(columns="trial")], axis=1)
+
+    tables, images = _tables(task, trials)
+    if separation:
+        tables[TABLE]["separating"], tables[SEPARATION] = (
+            separation.chosen.astype(int),
+            separation.table,
+        )
     readable = trials.training.any() and task.has_pixels and not task.in_sequence
-    dial = {
-        f"images/dial_{i:03}.png": own
-        for i, own in enumerate(task.dial().items(), start=1)
-        if images
-    }
-    images |= {name: list(view) for name, (_, view) in dial.items()}
-    output.check([TABLE, *[DIAL] * bool(dial), *[OWN_DESIGN] * bool(readable), *images])
-    with output.staged(Result("stimuli", design, {"seed": design.seed}).provenance) as stage:
+    output.check([*tables, *[OWN_DESIGN] * bool(readable), *images])
+    with output.staged(Result("stimuli", design, settings).provenance) as stage:
         if images:
             _draw(design, images, stage, earlier, output.path, jobs)
-        write_table(table, stage / TABLE)
-        if dial:
-            settings = [(value, name) for name, (value, _) in dial.items()]
-            write_table(pd.DataFrame(settings, columns=["setting", "dial_image"]), stage / DIAL)
+        for name, table in tables.items():
+            write_table(table, stage / name)
         if readable:
             own = design.model_dump(mode="json", exclude_none=True, include=KEPT)
             own |= {"name": f"{design.name}-displays", "images": {"table": TABLE}}
             (stage / OWN_DESIGN).write_text(tomli_w.dumps(own), "utf-8")
     return output.path / TABLE
+
+
+def _tables(task: Task, trials: Trials) -> tuple[dict[str, pd.DataFrame], dict[str, list[Panel]]]:
+    """The tables by their file's name, and the panels of each image file."""
+    table = task.columns.write(trials)
+    if not task.has_pixels:
+        return {TABLE: table}, {}
+    names, images = _images(task, trials)
+    tables = {TABLE: pd.concat([table[["trial"]], names, table.drop(columns="trial")], axis=1)}
+    if dial := task.dial():
+        files = [f"images/dial_{i + 1:03}.png" for i in range(len(dial))]
+        tables[DIAL] = pd.DataFrame({"setting": list(dial), "dial_image": files})
+        images |= dict(zip(files, map(list, dial.values()), strict=True))
+    return tables, images
+
+
+def _chosen_by(separation: Separation) -> dict[str, Any]:
+    """What stimuli.json records. The trials' own hash tells one choice from another."""
+    assert separation.trials.values is not None
+    observers = {own.name: own.parameters for own in separation.observers}
+    chosen = hashlib.sha256(separation.trials.values.round(9).tobytes()).hexdigest()[:16]
+    return {"separate": observers, "noise": separation.noise, "chosen": chosen}
 
 
 def _images(task: Task, trials: Trials) -> tuple[pd.DataFrame, dict[str, list[Panel]]]:
@@ -111,12 +135,13 @@ def png_bytes(pixels: np.ndarray) -> bytes:
     return buffer.getvalue()
 
 
-def _same_settings(earlier: Manifest, design: Design) -> bool:
+def _same_settings(earlier: Manifest, design: Design, settings: dict[str, Any]) -> bool:
     try:
         before = Design.parse(earlier.record.get("design") or {}, STIMULI)
     except InputError:
         return False
-    return before.model_dump(include=DRAWING) == design.model_dump(include=DRAWING)
+    same_choice = earlier.record.get("settings", {}).get("chosen") == settings.get("chosen")
+    return same_choice and before.model_dump(include=DRAWING) == design.model_dump(include=DRAWING)
 
 
 def _other_stimuli(folder: Path) -> InputError:

@@ -63,9 +63,10 @@ class Task(ABC):
             raise InputError(f"{self.design.name}: every trial is a training trial. Add levels.")
         return trials[~trials.training]
 
-    def with_more(self, held_out: Trials) -> Trials:
-        """These trials, and then fresh repeats of them until there are `testing.displays`."""
-        repeats = math.ceil(self.design.testing.displays / len(held_out)) if self.repeatable else 1
+    def with_more(self, held_out: Trials, displays: int | None = None) -> Trials:
+        """These trials, and fresh repeats until there are so many: `testing.displays` if None."""
+        displays = displays or self.design.testing.displays
+        repeats = math.ceil(displays / len(held_out)) if self.repeatable else 1
         parts = [held_out]
         for repeat in range(1, repeats):
             more = self.trials(repeat)
