@@ -157,3 +157,17 @@ def test_an_observer_that_means_nothing_in_a_task_says_why(name, task, feature, 
 def test_foveal_weighting_means_nothing_on_a_ring():
     with pytest.raises(tob.NotApplicableError, match="equally far"):
         tob.FovealObserver(tob.load_design("li2017"))
+
+
+@pytest.mark.parametrize("name, parameter", [("robust-loss", "width"), ("population", "tuning")])
+def test_answers_do_not_depend_on_what_was_asked_before(name, parameter):
+    design = tob.load_design("li2017", {"trials": 60})
+    trials, others = (tob.make_trials(design.replace({"seed": seed})) for seed in (0, 1))
+    used = tob.OBSERVERS[name](design)
+    before = used.predict(trials)
+    for shown, value in (trials, 7), (others, 7), (trials, 20):
+        fresh = tob.OBSERVERS[name](design, **{parameter: value}).predict(shown)
+        assert not np.allclose(fresh, before)
+        np.testing.assert_array_equal(
+            used.with_parameters(**{parameter: value}).predict(shown), fresh
+        )

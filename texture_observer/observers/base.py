@@ -12,6 +12,7 @@ from ..design import Design, Trials
 from ..errors import InputError, NotApplicableError, unknown
 from ..features import Extractor
 from ..tasks import task_of
+from .kept import Kept
 from .parameter import Parameter, Simpler
 from .scatter import Scatter
 
@@ -77,6 +78,7 @@ class Observer(ABC):
 
     def __init__(self, design: Design, **parameters: float) -> None:
         self.design, self.task = design, task_of(design)
+        self._kept = Kept()
         self.check_applies()
         self.parameters = {
             name: free.check(name, design.parameters.get(name, free.default))

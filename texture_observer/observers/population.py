@@ -16,6 +16,8 @@ CHANNELS = 201
 """Values of θ over the range: four to the narrowest tuning."""
 STEPS = (64, 2000)
 """The fewest and the most over the range, in an adjustment."""
+NEGLIGIBLE = -30
+"""The log odds of a channel against the likeliest. Lower ones would only slow the arithmetic."""
 CHUNK_VALUES = 2**20
 
 
@@ -40,36 +42,44 @@ class PopulationObserver(NoisyObserver):
             "tuning": Parameter(span / 6, span / 50, span),
         }
 
-    def drive(self, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Equally spaced θ, from the range's center, and strength·A(θ) for each ensemble."""
+    def drive(self, trials: Trials) -> np.ndarray:
+        """strength·A(θ) at the channels, for each ensemble, in single precision for speed."""
         feature = self.task.feature
         theta = channel_centers(CHANNELS) * feature.span
         # Items are counted at the channels' edges, which adds a variance of step² / 6 to each.
         edges, step = np.linspace(-0.5, 0.5, CHANNELS + 1) * feature.span, feature.span / CHANNELS
-        items = feature.difference(values, feature.center).reshape(-1, values.shape[2])
         tuning = self.parameters["tuning"]
         narrower = max(np.sqrt(max(tuning**2 - step**2 / 6, 0)), step / 4)
         curves = tuning_curve(feature, theta - edges[:, None], narrower) * (tuning / narrower)
-        active = (histograms(items, edges) @ curves).reshape(*values.shape[:2], -1)
-        return theta, self.parameters["strength"] * active
+
+        def counted() -> np.ndarray:
+            items = feature.difference(self.item_values(trials), feature.center)
+            return histograms(items.reshape(-1, items.shape[2]), edges).astype(np.float32)
+
+        weights = (self.parameters["strength"] * curves).astype(np.float32)
+        drive = self._kept.get(trials, "items", counted) @ weights
+        return drive.reshape(len(trials), -1, CHANNELS)
 
     def respond(self, trials: Trials) -> Answers:
-        feature = self.task.feature
-        theta, drive = self.drive(self.item_values(trials))
-        reported, channels = (
-            softmax(np.maximum(drive - drive.max(axis=2, keepdims=True), -80), axis=2),
-            feature.moved(feature.center, theta),
+        feature, drive = self.task.feature, self.drive(trials)
+        channels = feature.moved(feature.center, channel_centers(CHANNELS) * feature.span)
+        odds = np.exp(np.maximum(drive - drive.max(axis=2, keepdims=True), NEGLIGIBLE))
+
+        def sides(standards: np.ndarray) -> np.ndarray:
+            """(2, standards, channels): the shares of each channel that are above, and below."""
+            apart = feature.difference(channels, standards[:, None]) * CHANNELS / feature.span
+            return np.clip([0.5 + apart, 0.5 - apart], 0, 1).astype(np.float32)
+
+        if (standards := self.task.standards(trials)) is None:
+            against = odds[:, 1] @ sides(channels)
+        else:
+            against = self._kept.get(trials, "sides", lambda: sides(standards))
+        # Both are summed, so that a probability near 1 is as exact as one near 0.
+        above, below = np.vecdot(odds[:, 0], against).astype(float)
+        evidence = self._kept.get(
+            trials, "evidence", lambda: self.task.evidence(self.on_scale(trials)[0], trials)
         )
-
-        def above(standards: np.ndarray) -> np.ndarray:
-            """(standards, channels): the share of each channel's width that is above."""
-            apart = feature.difference(channels, standards[:, None])
-            return np.clip(0.5 + apart * CHANNELS / feature.span, 0, 1)
-
-        standards = self.task.standards(trials)
-        wins = reported[:, 1] @ above(channels) if standards is None else above(standards)
-        evidence = self.task.evidence(self.on_scale(trials)[0], trials)
-        return Answers(evidence, np.clip((reported[:, 0] * wins).sum(axis=1), 0, 1))
+        return Answers(evidence, above / (above + below))
 
     @property
     def scatter(self) -> Scatter:

@@ -69,11 +69,11 @@ class RobustLossObserver(LateNoiseObserver, MeanObserver):
         return self.late_noise | {"width": Parameter(span / 12, span / 60, span)}
 
     def estimate(self, trials: Trials) -> np.ndarray:
-        feature, values, width = (
-            self.task.feature,
-            self.item_values(trials),
-            self.parameters["width"],
-        )
+        width = self.parameters["width"]
+        return self._kept.get(trials, width, lambda: self._least_loss(trials, width))
+
+    def _least_loss(self, trials: Trials, width: float) -> np.ndarray:
+        feature, values = self.task.feature, self.item_values(trials)
         origins, m = self.task.origins(values), np.linspace(-0.5, 0.5, GRID) * feature.span
         items = feature.difference(values, origins[..., None]).reshape(origins.size, -1)
         loss = -np.expm1(-0.5 * (feature.wrapped(m - m[:, None]) / width) ** 2)
