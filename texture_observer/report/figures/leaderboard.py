@@ -12,7 +12,7 @@ from .style import COLORS, legend_below, panels
 
 AXES = {
     "count": ("log₂(first count / second count)", "P(first)"),
-    "rank": ("Items, from the smallest", "Weight"),
+    "rank": ("Rank or quarter, from the smallest", "Weight"),
     "bin": ("Value − reference", "Weight"),
     "order": ("Order in time", "Weight"),
     "place": ("Place, clockwise from top", "Weight"),
@@ -57,7 +57,9 @@ def effect_figure(effects: pd.DataFrame, effect: str, marked: list[str], by: str
         len(conditions), 3, (2.4, 1.9) if len(conditions) > 1 else (4.4, 2.3), share=True
     )
     for ax, condition in zip(axes, conditions, strict=True):
-        for source, own in effects[effects.condition == condition].groupby("source", sort=False):
+        sources = dict(list(effects[effects.condition == condition].groupby("source")))
+        for source in sorted(sources, key=[*marked, *sources].index):
+            own = sources[source]
             if source == PEOPLE:
                 ax.errorbar(
                     own.x,
@@ -78,7 +80,7 @@ def effect_figure(effects: pd.DataFrame, effect: str, marked: list[str], by: str
         ax.set(
             xlabel=AXES[effect][0],
             ylabel=AXES[effect][1],
-            title=f"{by} = {condition}" * bool(condition),
+            title=condition if condition[:1].isalpha() or not by else f"{by} = {condition}",
         )
         ax.xaxis.set_major_locator(MaxNLocator(5, integer=effect not in ("count", "bin")))
     legend_below(figure)
