@@ -1,9 +1,13 @@
 import os
+import socket
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
+from distributed import Client
 from hypothesis import settings
 from scipy.stats import norm
 
@@ -70,3 +74,36 @@ def simulated_people(people=6, trials=400, shift=0.3, preference=0.0, lapse=0.0,
 def save(table, path):
     table.to_csv(path, index=False)
     return path
+
+
+@pytest.fixture
+def cluster(tmp_path):
+    """A real scheduler and two worker processes, on loopback."""
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    address = f"tcp://127.0.0.1:{port}"
+    local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+    worker = [
+        "worker",
+        address,
+        "--nthreads",
+        "1",
+        "--no-nanny",
+        "--local-directory",
+        str(tmp_path),
+    ]
+    processes = [
+        subprocess.Popen(
+            [sys.executable, "-m", "dask", *command, *local], stderr=subprocess.DEVNULL
+        )
+        for command in (["scheduler", "--port", str(port)], worker, worker)
+    ]
+    try:
+        with Client(address, timeout=120, set_as_default=False) as client:
+            client.wait_for_workers(2, timeout=120)
+            yield address, client
+    finally:
+        for process in processes:
+            process.kill()
+            process.wait()

@@ -136,3 +136,13 @@ def test_an_unknown_study_or_an_idle_change_is_refused_before_any_download():
         tob.leaderboard("wyard")
     with pytest.raises(tob.InputError, match=r"network\.layer has no effect"):
         tob.leaderboard(observers=["leaky"], changes={"network.layer": 2})
+
+
+def test_a_cluster_gives_the_same_leaderboard(data, cluster):
+    address, client = cluster
+    with tob.use_scheduler(address):
+        spread = tob.leaderboard(["wyart", "sengupta2024"], OBSERVERS)
+    assert sum(client.run(lambda dask_worker: dask_worker.state.executed_count).values()) >= 6
+    local = tob.leaderboard(["wyart", "sengupta2024"], OBSERVERS, jobs=1)
+    for table in "leaderboard", "effects":
+        pd.testing.assert_frame_equal(spread[table], local[table])

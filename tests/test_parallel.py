@@ -1,15 +1,11 @@
 import os
 import signal
-import socket
-import subprocess
-import sys
 import threading
 import time
 
 import pandas as pd
 import pytest
 from conftest import save, simulated_people
-from distributed import Client
 
 import texture_observer as tob
 
@@ -39,39 +35,6 @@ def assert_same_tables(a, b):
 @pytest.mark.parametrize("name", ["power", "sweep", "compare"])
 def test_the_job_count_changes_no_table(experiments, name):
     assert_same_tables(experiments[name](1), experiments[name](2))
-
-
-@pytest.fixture
-def cluster(tmp_path):
-    """A real scheduler and two worker processes, on loopback."""
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
-    address = f"tcp://127.0.0.1:{port}"
-    local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
-    worker = [
-        "worker",
-        address,
-        "--nthreads",
-        "1",
-        "--no-nanny",
-        "--local-directory",
-        str(tmp_path),
-    ]
-    processes = [
-        subprocess.Popen(
-            [sys.executable, "-m", "dask", *command, *local], stderr=subprocess.DEVNULL
-        )
-        for command in (["scheduler", "--port", str(port)], worker, worker)
-    ]
-    try:
-        with Client(address, timeout=120, set_as_default=False) as client:
-            client.wait_for_workers(2, timeout=120)
-            yield address, client
-    finally:
-        for process in processes:
-            process.kill()
-            process.wait()
 
 
 def test_a_cluster_gives_the_local_results_also_when_a_worker_is_killed(cluster, experiments):

@@ -56,7 +56,11 @@ def map_processes(
     """
     workers = -1 if _on_cluster.get() else max(1, min(job_count(jobs), len(tasks)))
     pool = joblib.Parallel(
-        workers, return_as="generator" if in_order else "generator_unordered", max_nbytes=None
+        workers,
+        # On a cluster's worker, joblib would send even these to the cluster, and wait forever.
+        backend="threading" if workers == 1 else None,
+        return_as="generator" if in_order else "generator_unordered",
+        max_nbytes=None,
     )
     results = pool(joblib.delayed(_on_one_thread)(work, prepare(task)) for task in tasks)
     return track(results, label, len(tasks))
