@@ -153,8 +153,8 @@ def _choose(duels: list[Duel], sides: np.ndarray, ordinary: np.ndarray, total: i
         worth, so_far = np.zeros(len(sides)), rows if len(rows) else everything[:total]
         for duel in duels:
             each = duel.divergence(duel.refitted(so_far), everything).mean
-            # As a multiple of what it has so far, so that neither direction is left behind.
-            worth += each / max(each[so_far].mean(), 1e-12)
+            # The trials needed go as 1 / evidence, and this is how fast a candidate lowers them.
+            worth += each / max(each[so_far].mean(), 1e-12) ** 2
         worth[rows] = -np.inf
         order = np.argsort(-worth, kind="stable")
         for side, count in wanted.items():
