@@ -30,7 +30,7 @@ def test_help_answers_without_the_heavy_libraries():
         (["run", "cain2018", "--device", "cuda:9"], "isn't there"),
         (["run", "faces"], "--set items.folder=PATH"),
         (["psychometric", RESPONSES / "reversed-keys.csv"], "swapped"),
-        (["power", "li2017"], "set sizes"),
+        (["power", "li2017", "--measure", "shift"], "unknown measure"),
         (["run", "cain2018", "--link", "nonsense"], "unknown link"),
         (["run", "cain2018", "--link", "probit"], "--link has no effect"),
         (["compare", "li2017", RESPONSES / "relative.csv", "--lapse", "7"], "below 1"),
