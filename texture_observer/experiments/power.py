@@ -25,7 +25,7 @@ from .simulated_people import (
     MeanOverPeople,
     PooledShift,
     SimulatedPeople,
-    usual_noise,
+    added_noise,
 )
 
 RUNS_PER_TASK = 25
@@ -85,9 +85,7 @@ def power(
     measure, test = _test(task, shown, measure)
     models = trained_observers(design, observers, device, jobs)
     session = Session.of(task, models, shown)
-    if noise is not None and all(own.has_noise for own in session.recordings):
-        raise InputError("noise has no effect: these observers have their own. Leave it out.")
-    noise = usual_noise(task, shown) if noise is None else noise
+    noise = added_noise(noise, session.recordings, task, shown)
     groups = [SimulatedPeople.of(own, session.tested, noise, lapse) for own in session.recordings]
     (name, expected), *rivals = [
         (m.name, test.expected(g)) for m, g in zip(models, groups, strict=True)

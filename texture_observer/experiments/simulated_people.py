@@ -66,8 +66,14 @@ class SimulatedPeople:
         return order.reshape(people, -1)[:, :count]
 
 
-def usual_noise(task: Task, trials: Trials) -> float:
-    """A round guess that leaves the task neither hopeless nor trivial."""
+def added_noise(
+    given: float | None, recordings: Sequence[Recording], task: Task, trials: Trials
+) -> float:
+    """That given, or else a round guess that leaves the task neither hopeless nor trivial."""
+    if given is not None:
+        if all(own.has_noise for own in recordings):
+            raise InputError("noise has no effect: these observers have their own. Leave it out.")
+        return given
     if task.asks_choice and (isinstance(task.feature, Size) or task.judged == "sd"):
         return RATIO_NOISE
     scale = (

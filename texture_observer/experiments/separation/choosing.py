@@ -15,7 +15,7 @@ from ...fitting import Recording, record
 from ...observers import Observer, Observers, make_observers, prepare
 from ...progress import track
 from ...tasks import Task, task_of
-from ..simulated_people import LAPSE, usual_noise
+from ..simulated_people import LAPSE, added_noise
 from .duel import Duel
 
 ROUNDS = 10
@@ -78,9 +78,7 @@ def separate(
     plain = task.held_out_trials()
     prepare(pair, device, jobs)
     recordings = record(pair, candidates := _candidates(task, plain, pair))
-    if noise is not None and all(own.has_noise for own in recordings):
-        raise InputError("noise has no effect: these observers have their own. Leave it out.")
-    noise = usual_noise(task, plain) if noise is None else noise
+    noise = added_noise(noise, recordings, task, plain)
     duels = [Duel(truth, rival, noise, LAPSE) for truth, rival in (recordings, recordings[::-1])]
     usual = np.arange(min(len(candidates), 4 * len(plain)) // len(plain) * len(plain))
     before = [duel.outcome(usual) for duel in duels]
