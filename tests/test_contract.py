@@ -43,7 +43,8 @@ def check_contract(given, design):
     if design.two_sided:
         x = trials.x if observer.sees_pixels or not design.items else 128 - trials.x
         mirrored = replace(trials, x=x).mirrored()
-        np.testing.assert_allclose(observer.predict(mirrored), 1 - probability, atol=1e-6)
+        round_off = 1e-6 if observer.name == "population" else 0  # it works in single precision
+        np.testing.assert_allclose(observer.predict(mirrored), 1 - probability, atol=round_off)
     if not observer.sees_pixels:  # pixels are tested apart, since measuring them again is slow
         np.testing.assert_array_equal(make_observers(design, [given])[0].predict(trials), predicted)
     check_fit(observer, trials)
