@@ -11,7 +11,7 @@ from PIL import Image
 from skimage.data import gravel
 
 import texture_observer as tob
-from texture_observer.statistics import Pyramid, portilla_simoncelli
+from texture_observer.statistics import Pyramid, grid, portilla_simoncelli
 
 REFERENCES = DATA / "reference" / "texture"
 GPU = pytest.param("cuda", marks=pytest.mark.skipif(not torch.cuda.is_available(), reason="no GPU"))
@@ -134,6 +134,29 @@ def test_a_programs_own_low_precision_setting_costs_no_accuracy_and_is_restored(
 
 def test_every_tensor_stays_on_the_images_device(monkeypatch):
     """torch's meta device has no values, but refuses to mix with the CPU, as a GPU does."""
-    monkeypatch.setitem(portilla_simoncelli.CHUNK_PIXELS, "meta", 2**24)
+    monkeypatch.setitem(grid.PIECE_VALUES, "meta", 2**24)
     families = portilla_simoncelli.measure(torch.empty(3, 64, 96, device="meta"), Pyramid(), "full")
     assert {family.device.type for family in families.values()} == {"meta"}
+
+
+@pytest.fixture
+def small_pieces(monkeypatch):
+    """Small images are then cut into strips, and their filters not kept, as large ones' are."""
+    monkeypatch.setitem(grid.PIECE_VALUES, "cpu", 2**10)
+    monkeypatch.setattr(grid, "KEPT_PIXELS", 2**9)
+    grid.grid_for.cache_clear()
+    yield
+    grid.grid_for.cache_clear()
+
+
+@pytest.mark.parametrize(
+    ("shape", "settings"), [((256, 96), (3, 4, 9)), ((72, 200), (2, 5, 7)), ((52, 12), (1, 3, 3))]
+)
+def test_an_image_in_strips_follows_the_definition(small_pieces, shape, settings):
+    image = gravel()[: shape[0], : shape[1]]
+    expected = literal_statistics(image.astype(float), *settings)
+    assert_matches(tob.texture_statistics(image, *settings), expected)
+    assert (
+        grid.grid_for(*shape, Pyramid(*settings), torch.float32, torch.device("cpu")).strip_rows
+        < shape[0]
+    )

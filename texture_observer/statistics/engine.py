@@ -45,7 +45,8 @@ class Engine:
             return measure_with_plenoptic(images, self.pyramid).cpu().numpy()
         from .portilla_simoncelli import measure
 
-        families = measure(images, self.pyramid, self.subset).values()
+        with torch.inference_mode():
+            families = measure(images, self.pyramid, self.subset).values()
         return torch.cat([family.flatten(1) for family in families], dim=1).cpu().numpy()
 
 

@@ -1,100 +1,67 @@
-"""The steerable pyramid's filters, on the half spectrum of one scale's grid.
-
-A spectrum here has the axes (kx ≥ 0, ky in FFT order). With kx first, the pass along y runs
-over contiguous memory, and a filter that is zero at high kx is simply shorter.
-"""
+"""The steerable pyramid's filters: complex gains at frequencies ux and uy, where Nyquist's is 1."""
 
 import math
-from functools import cached_property, lru_cache
+from collections.abc import Callable
 
 import torch
 from torch import Tensor
 
 from .layout import Pyramid
 
-
-def high(r: Tensor) -> Tensor:
-    return torch.sin(math.pi / 2 * (torch.log2(r.clamp(0.5, 1)) + 1))
+Filter = Callable[[Tensor, Tensor, Pyramid], Tensor]
 
 
-def low(r: Tensor) -> Tensor:
-    return torch.sin(-math.pi / 2 * torch.log2(r.clamp(0.5, 1)))
+def highpass(ux: Tensor, uy: Tensor, pyramid: Pyramid) -> Tensor:
+    """Hi(r)."""
+    return _complex(_bump(_octaves(ux * ux + uy * uy).clamp_(max=0)))
 
 
-class Filters:
-    """The filters of one grid, each made when first used.
-
-    Each includes the inverse transform's 1/(h·w). Those of a band come in pairs that give the real
-    and the imaginary part as separate images, on which arithmetic is faster than on complex ones.
-    """
-
-    def __init__(self, height: int, width: int, pyramid: Pyramid, device: torch.device) -> None:
-        self.height, self.width, self.pyramid, self.device = height, width, pyramid, device
-        self._ux = 2 * torch.fft.rfftfreq(width, dtype=torch.float64)[:, None]
-        self._uy = 2 * torch.fft.fftfreq(height, dtype=torch.float64)
-
-    @cached_property
-    def highpass(self) -> Tensor:
-        return self._finish(high(self._radius(self.width // 2 + 1)))
-
-    @cached_property
-    def lowpass(self) -> Tensor:
-        return self._finish(self._low_without_mean(1) ** 2)
-
-    @cached_property
-    def residual(self) -> Tensor:
-        return self._finish(self._low_without_mean(1))
-
-    @cached_property
-    def parent_residual(self) -> Tensor:
-        return self._finish(self._low_without_mean(2))
-
-    @cached_property
-    def bands(self) -> list[Tensor]:
-        return self._oriented(1)
-
-    @cached_property
-    def parents(self) -> list[Tensor]:
-        """The next scale's bands, upsampled to this grid."""
-        return self._oriented(2)
-
-    @cached_property
-    def lag_waves(self) -> tuple[Tensor, Tensor]:
-        """The rows of the inverse DFT that reach the lags dy ≥ 0, and those for every dx."""
-        half = self.pyramid.neighborhood // 2
-        lags = torch.arange(-half, half + 1, dtype=torch.float64)
-        y, x = math.pi * lags[half:, None] * self._uy, math.pi * self._ux * lags
-        mirrored = torch.full_like(self._ux, 2)  # each kx stands for −kx too, but the two ends
-        mirrored[0] = mirrored[-1] = 1
-        along_y = torch.stack([y.cos(), y.sin()], dim=1).flatten(0, 1)
-        along_x = (torch.stack([x.cos(), -x.sin()]) * mirrored).repeat_interleave(2, dim=1)
-        return along_y.to(self.device, torch.float32), along_x.to(self.device, torch.float32)
-
-    def _radius(self, columns: int) -> Tensor:
-        return torch.hypot(self._ux[:columns], self._uy)
-
-    def _low_without_mean(self, octave: int) -> Tensor:
-        gain = low(octave * self._radius(self.width // (2 * octave)))
-        gain[0, 0] = 0
-        return gain
-
-    def _oriented(self, octave: int) -> list[Tensor]:
-        count, columns = self.pyramid.orientations, self.width // (2 * octave)
-        order = count - 1
-        r, theta = octave * self._radius(columns), torch.atan2(self._uy, self._ux[:columns])
-        c = 4**order / (count * math.comb(2 * order, order))
-        radial = math.sqrt(c) * low(r) * high(2 * r)
-        phases = torch.tensor([(-1j) ** order, (-1j) ** count], device=self.device)
-        pairs = []
-        for k in range(count):
-            cosine = (theta - math.pi * k / count).cos_()
-            gain = self._finish(cosine.pow(order).mul_(radial))
-            pair = torch.stack([gain, gain * cosine.sign_().to(self.device, torch.float32)])
-            pairs.append(pair[:, None].mul_(phases.view(2, 1, 1, 1)))
-        return pairs
-
-    def _finish(self, gain: Tensor) -> Tensor:
-        return (gain / (self.height * self.width)).to(self.device, torch.complex64)
+def residual(ux: Tensor, uy: Tensor, pyramid: Pyramid) -> Tensor:
+    """Lo(r), without the mean."""
+    return _complex(_low(ux * ux + uy * uy))
 
 
-filters_for = lru_cache(maxsize=10)(Filters)
+def lowpass(ux: Tensor, uy: Tensor, pyramid: Pyramid) -> Tensor:
+    """Lo(r)², without the mean."""
+    return _complex(_low(ux * ux + uy * uy).square_())
+
+
+def band_real(ux: Tensor, uy: Tensor, pyramid: Pyramid) -> Tensor:
+    """(orientations, 1, kx, ky). Two real images are faster to work with than one complex one."""
+    return _band(ux, uy, pyramid.orientations, imaginary=False)
+
+
+def band_imaginary(ux: Tensor, uy: Tensor, pyramid: Pyramid) -> Tensor:
+    return _band(ux, uy, pyramid.orientations, imaginary=True)
+
+
+def _band(ux: Tensor, uy: Tensor, count: int, imaginary: bool) -> Tensor:
+    """(−i)^order·Lo(r)·Hi(2r)·cos^order; or −i times that, times the cosine's sign."""
+    order = count - 1
+    phase = (-1j) ** (order + imaginary)
+    c = 4**order / (count * math.comb(2 * order, order))
+    square = (ux * ux + uy * uy).clamp_(min=1 / 16)  # the band is 0 up to r = 1/4
+    radial = _bump(_octaves(4 * square)).mul_(math.sqrt(c) * (phase.real + phase.imag))
+    directions = math.pi / count * torch.arange(count).to(ux).view(-1, 1, 1, 1)
+    cosine = (ux * directions.cos() + uy * directions.sin()).mul_(square.rsqrt_())
+    gain = cosine.pow(order - 1).mul_(radial).mul_(cosine.abs_() if imaginary else cosine)
+    return _complex(gain, times_i=bool(phase.imag))
+
+
+def _low(square: Tensor) -> Tensor:
+    return _bump(_octaves(4 * square).clamp_(min=0)).mul_(square.sign())
+
+
+def _octaves(square: Tensor) -> Tensor:
+    """log₂ r, from r²."""
+    return square.log2().mul_(0.5)
+
+
+def _bump(octaves: Tensor) -> Tensor:
+    """cos(π/2·octaves) within an octave of 0, and exactly 0 beyond. Hi and Lo are its halves."""
+    return (1 - octaves.abs_()).clamp_(min=0).mul_(math.pi / 2).sin_()
+
+
+def _complex(gain: Tensor, times_i: bool = False) -> Tensor:
+    zeros = torch.zeros_like(gain)
+    return torch.complex(zeros, gain) if times_i else torch.complex(gain, zeros)
