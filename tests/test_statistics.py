@@ -160,3 +160,80 @@ def test_an_image_in_strips_follows_the_definition(small_pieces, shape, settings
         grid.grid_for(*shape, Pyramid(*settings), torch.float32, torch.device("cpu")).strip_rows
         < shape[0]
     )
+
+
+def check_gradients(shape, settings, subset, device="cpu"):
+    """Against central differences in float64, for every entry, along random directions."""
+    generator = torch.Generator().manual_seed(0)
+    images = (0.1 + 0.8 * torch.rand(shape, dtype=torch.float64, generator=generator)).to(device)
+
+    def vector(x):
+        return tob.texture_statistics(x, *settings, subset).vector
+
+    sizes = vector(images).abs().amax(0).clamp(min=1e-3)  # so that no entry hides under another
+    assert torch.autograd.gradcheck(
+        lambda x: vector(x) / sizes,
+        images.requires_grad_(),
+        eps=1e-7,
+        atol=1e-6,
+        rtol=1e-5,
+        fast_mode=True,
+    )
+
+
+@pytest.mark.parametrize("device", ["cpu", GPU])
+@pytest.mark.parametrize(
+    ("shape", "settings", "subset"),
+    [
+        ((32, 64), (4, 4, 9), "full"),
+        ((3, 24, 16), (2, 3, 5), "full"),
+        ((2, 256, 8), (2, 6, 3), "full"),
+        ((2, 32, 32), (3, 4, 7), "cov"),
+        ((32, 32), (3, 4, 7), "lum"),
+    ],
+)
+def test_gradients_agree_with_differences(shape, settings, subset, device):
+    check_gradients(shape, settings, subset, device)
+
+
+def test_gradients_agree_with_differences_in_strips_and_turns(small_pieces):
+    check_gradients((2, 48, 40), (2, 4, 5), "full")
+
+
+def test_the_whole_jacobian_agrees_with_differences():
+    image = torch.tensor(gravel()[:8, :8] / 300 + np.arange(64).reshape(8, 8) / 1e3)
+    weights = 1 / tob.texture_statistics(image, 2, 3, 3).vector.abs().clamp(min=1e-3)
+
+    def families(x):
+        scaled = tob.texture_statistics(x, 2, 3, 3).vector * weights
+        return torch.stack([part.sum() for part in scaled[0].tensor_split(40)])
+
+    assert torch.autograd.gradcheck(families, image.requires_grad_(), eps=1e-7, rtol=1e-4)
+
+
+@pytest.mark.parametrize("device", ["cpu", GPU])
+def test_a_tensor_gives_the_arrays_values_on_its_own_device(device):
+    images = gravel().reshape(16, 128, 128)
+    expected = tob.texture_statistics(images)
+    floats = torch.tensor(images / np.float32(255), device=device, requires_grad=True)
+    for tensor in torch.tensor(images, device=device), floats:
+        measured = tob.texture_statistics(tensor)
+        assert measured.vector.device == tensor.device and measured.names == expected.names
+        assert measured.vector.requires_grad == tensor.requires_grad
+        assert_matches(
+            {name: own.detach().cpu().numpy() for name, own in measured.items()},
+            {name: own[0] for name, own in expected.items()},
+        )
+    assert (floats.detach().cpu().numpy() == images / np.float32(255)).all()
+    with torch.no_grad():
+        assert not tob.texture_statistics(floats.repeat(5, 1, 1), jobs=2).vector.requires_grad
+    with pytest.raises(tob.InputError, match="divide them by 255"):
+        tob.texture_statistics(255 * floats)
+
+
+@pytest.mark.parametrize("edge", [0, 16])
+def test_a_blank_image_and_a_straight_edge_have_finite_gradients(edge):
+    tob.texture_statistics(np.zeros((32, 32)), 2)  # which leaves filters behind, made without them
+    image = torch.zeros(32, 32).index_fill(1, torch.arange(edge), 1).requires_grad_()
+    tob.texture_statistics(image, 2).vector.sum().backward()
+    assert image.grad.isfinite().all() and image.grad.any()

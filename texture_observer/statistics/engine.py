@@ -2,12 +2,15 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 
 from ..parallel import map_threads
 from .layout import Pyramid, Shapes
+
+if TYPE_CHECKING:
+    from torch import Tensor
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -37,17 +40,23 @@ class Engine:
         """The entries (n, n_entries) of float32 gray levels (n, H, W) on the 0–255 scale."""
         import torch
 
+        with torch.inference_mode():
+            return self.entries(torch.from_numpy(np.ascontiguousarray(levels))).numpy()
+
+    def entries(self, levels: "Tensor") -> "Tensor":
+        """The same of a tensor, with its gradients, and back on its own device."""
+        import torch
+
         self.pyramid.check_size(*levels.shape[1:])
-        images = torch.from_numpy(np.ascontiguousarray(levels)).to(self.device)
+        images = levels.to(self.device)
         if self.subset == "plenoptic":
             from .plenoptic_set import measure_with_plenoptic
 
-            return measure_with_plenoptic(images, self.pyramid).cpu().numpy()
+            return measure_with_plenoptic(images, self.pyramid).to(levels.device)
         from .portilla_simoncelli import measure
 
-        with torch.inference_mode():
-            families = measure(images, self.pyramid, self.subset).values()
-        return torch.cat([family.flatten(1) for family in families], dim=1).cpu().numpy()
+        families = measure(images, self.pyramid, self.subset).values()
+        return torch.cat([family.flatten(1) for family in families], dim=1).to(levels.device)
 
 
 def check_device(device: str) -> None:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -11,17 +12,17 @@ from .layout import Shapes, entry_names
 
 
 @dataclass(frozen=True, eq=False)
-class TextureStatistics(Mapping[str, np.ndarray]):
+class TextureStatistics(Mapping[str, Any]):
     """A mapping from each family's name to an array whose first axis runs over the images.
 
     Lags that don't fit the coarsest grids are NaN in the families, and left out of `vector`.
     """
 
-    entries: np.ndarray
-    """Every family flattened row-major, side by side: (n_images, n_entries)."""
+    entries: Any
+    """An array or tensor (n_images, n_entries): the families flattened row-major, in order."""
     shapes: Shapes
 
-    def __getitem__(self, family: str) -> np.ndarray:
+    def __getitem__(self, family: str) -> Any:
         return self.entries[:, self._columns[family]].reshape(-1, *self.shapes[family])
 
     def __iter__(self) -> Iterator[str]:
@@ -34,7 +35,7 @@ class TextureStatistics(Mapping[str, np.ndarray]):
         return f"<TextureStatistics of {len(self.entries)} images: {', '.join(self)}>"
 
     @cached_property
-    def vector(self) -> np.ndarray:
+    def vector(self) -> Any:
         """(n_images, n_features), finite."""
         return self.entries[:, self.defined]
 
@@ -49,7 +50,7 @@ class TextureStatistics(Mapping[str, np.ndarray]):
 
     @cached_property
     def defined(self) -> np.ndarray:
-        return ~np.isnan(self.entries).any(axis=0)
+        return np.array((self.entries == self.entries).all(0).tolist())  # of arrays or tensors
 
     @cached_property
     def _columns(self) -> dict[str, slice]:
