@@ -4,6 +4,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+import torch
 from designs import design_of
 from hypothesis import given
 from hypothesis import strategies as st
@@ -13,7 +14,7 @@ from skimage.color import rgb2lab
 import texture_observer as tob
 from texture_observer.design.schema import Pooling
 from texture_observer.features import Pixels
-from texture_observer.images import pool, pooling_regions
+from texture_observer.images import lenses, pool, pooling_regions
 from texture_observer.tasks import task_of
 
 
@@ -197,3 +198,32 @@ def test_a_squircle_keeps_its_area_and_its_luminance(shape, color):
     assert luminance.sum() / luminance[64, 64] == pytest.approx(800, rel=0.01)
     if shape < 0.02 or shape > 0.9:  # only a square, with upright sides, fills this corner
         assert (luminance[76, 76] > 0.08) == (shape < 0.02)
+
+
+@pytest.mark.parametrize(("shape", "size"), [((800, 640), 256), ((90, 203), 64), ((50, 50), 128)])
+def test_a_hemifield_is_resampled_as_pillow_does_it(shape, size):
+    levels = np.random.default_rng(0).uniform(0, 255, shape).astype(np.float32)
+    (region,) = pool(levels, Pooling(size=size), 0.5, 7, 32)
+    height, width = (round(side * size / max(shape)) for side in shape)
+    expected = np.full((size, size), 7.0)
+    top, left = (size - height) // 2, (size - width) // 2
+    expected[top : top + height, left : left + width] = Image.fromarray(levels).resize(
+        (width, height), Image.Resampling.BILINEAR
+    )
+    np.testing.assert_allclose(region, expected, atol=1e-3)
+
+
+@pytest.mark.parametrize(
+    "settings", [{}, {"kind": "grid"}, {"kind": "eccentric"}, {"size": "native"}]
+)
+def test_lenses_pool_a_grainy_tensor_as_its_pixels_are_pooled(settings):
+    coarse = np.random.default_rng(0).uniform(0, 255, (34, 27))
+    pixels = coarse.repeat(3, 0).repeat(3, 1)[:100, :80]
+    pooling = Pooling(**settings)
+    own = [lens.converted(torch.tensor) for lens in lenses(pooling, (100, 80), 0, 32, grain=3)]
+    regions = torch.stack([lens(torch.tensor(coarse - 9)) + 9 for lens in own])
+    np.testing.assert_allclose(regions, pool(pixels, pooling, 0, 9, 32), atol=1e-4)
+
+
+def test_a_uniform_panel_stays_uniform():
+    assert np.ptp(pool(np.full((333, 333), 201.3, np.float32), Pooling(), 0.5, 10, 32)) == 0

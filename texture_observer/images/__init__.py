@@ -1,6 +1,6 @@
 """Trials to pixels, and pixels to pooling regions."""
 
-from .pooling import Region, crop_to_multiple, pool, pooling_regions
+from .pooling import Lens, Region, crop_to_multiple, lenses, pool, pooling_regions
 from .rendering import Renderer
 
-__all__ = ["Region", "Renderer", "crop_to_multiple", "pool", "pooling_regions"]
+__all__ = ["Lens", "Region", "Renderer", "crop_to_multiple", "lenses", "pool", "pooling_regions"]

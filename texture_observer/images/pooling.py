@@ -1,11 +1,11 @@
 """A panel's pixels to its pooling regions."""
 
 import math
-from functools import cache
-from typing import NamedTuple
+from collections.abc import Callable
+from functools import cache, lru_cache
+from typing import Any, NamedTuple
 
 import numpy as np
-from PIL import Image
 
 from ..design.schema import Pooling
 from ..errors import InputError
@@ -23,6 +23,29 @@ class Region(NamedTuple):
     width: float
     height: float
     window: str
+
+
+class Lens(NamedTuple):
+    """A linear map from a panel's contrast with its background to one region's.
+
+    The matrices are sparse. With tensors in their place, the same map has gradients.
+    """
+
+    rows: slice
+    columns: slice
+    """The part of the panel that it takes in."""
+    down: Any
+    across: Any
+    """What resamples that part along each axis, and pads it to the region's size."""
+    window: Any
+
+    def __call__(self, contrast: Any) -> Any:
+        part = contrast[..., self.rows, self.columns]
+        return (self.across @ (self.down @ part).mT).mT * self.window
+
+    def converted(self, convert: Callable[[np.ndarray], Any]) -> "Lens":
+        down, across = convert(self.down.toarray()), convert(self.across.toarray())
+        return self._replace(down=down, across=across, window=convert(self.window))
 
 
 def pooling_regions(pooling: Pooling, shape: tuple[int, ...], fixation: float) -> list[Region]:
@@ -56,53 +79,78 @@ def pool(
     levels: np.ndarray, pooling: Pooling, fixation: float, background: float, multiple: int
 ) -> np.ndarray:
     """The regions of a panel as (regions, size, size), faded to the background by their windows."""
-    if pooling.size == "native":
-        height, width = (-(-length // multiple) * multiple for length in levels.shape)
-        return _centered(levels, height, width, background)[None]
-    size = pooling.size or DEFAULT_SIZES[pooling.kind]
-    regions = pooling_regions(pooling, levels.shape, fixation)
-    return np.stack([_cut(levels, region, size, background) for region in regions])
+    contrast = np.subtract(levels, background, dtype=float)  # float32 would ripple a uniform gray
+    regions = [lens(contrast) for lens in lenses(pooling, levels.shape, fixation, multiple)]
+    return np.add(regions, background, dtype=np.float32, order="C")
 
 
-def _cut(levels: np.ndarray, region: Region, size: int, background: float) -> np.ndarray:
-    """Scale the region to fit a square, without distortion, and pad it with the background."""
-    scale = size / max(region.width, region.height)
-    target = max(1, round(region.width * scale)), max(1, round(region.height * scale))
-    if region.window == "none":
-        resized = Image.fromarray(levels).resize(target, Image.Resampling.BILINEAR)
-        return _centered(np.asarray(resized), size, size, background)
-    half_x, half_y = SUPPORT * region.width / 2, SUPPORT * region.height / 2
-    left, top = math.floor(region.x - half_x), math.floor(region.y - half_y)
-    right, bottom = math.ceil(region.x + half_x), math.ceil(region.y + half_y)
-    inside = levels[max(top, 0) : bottom, max(left, 0) : right]
-    contrast = np.zeros((bottom - top, right - left), np.float32)
-    contrast[max(-top, 0) :, max(-left, 0) :][: len(inside), : inside.shape[1]] = (
-        inside - background
-    )
-    x, y = region.x - left, region.y - top
-    box = x - half_x, y - half_y, x + half_x, y + half_y
-    resized = Image.fromarray(contrast).resize(target, Image.Resampling.BILINEAR, box)
-    windowed = np.asarray(resized) * _window(region.window, *target) + np.float32(background)
-    return _centered(windowed, size, size, background)
+@lru_cache(maxsize=8)
+def lenses(
+    pooling: Pooling,
+    shape: tuple[int, ...],
+    fixation: float,
+    multiple: int,
+    grain: int = 1,
+    shrink: int = 1,
+) -> list[Lens]:
+    """One for each region, which is scaled to fit a square without distortion.
+
+    With a `grain`, they take a panel in which each value fills a square of so many pixels a side.
+    With `shrink`, the regions are that many times smaller.
+    """
+    found = []
+    for region in pooling_regions(pooling, shape, fixation):
+        if pooling.size == "native":
+            sizes = [-(-length // multiple) * multiple // shrink for length in shape]
+            scale = 1 / shrink
+        else:
+            sizes = [(pooling.size or DEFAULT_SIZES[pooling.kind]) // shrink] * 2
+            scale = sizes[0] / max(region.width, region.height)
+        support = 1 if region.window == "none" else SUPPORT
+        height, width = (max(1, round(side * scale)) for side in (region.height, region.width))
+        rows, down = _axis(region.y, support * region.height, height, sizes[0], shape[0], grain)
+        columns, across = _axis(region.x, support * region.width, width, sizes[1], shape[1], grain)
+        window = _window(region.window, width, height, *sizes)
+        found.append(Lens(rows, columns, down, across, window))
+    return found
+
+
+def _axis(
+    center: float, extent: float, count: int, size: int, length: int, grain: int
+) -> tuple[slice, Any]:
+    """Antialiased bilinear weights, for `count` samples of an extent in the middle of `size`.
+
+    Pixels beyond the panel's `length` have no contrast, and so need no weight.
+    """
+    from scipy.sparse import csr_array
+
+    start, step = center - extent / 2, extent / count
+    centers, radius = start + step * (np.arange(count)[:, None] + 0.5), max(step, 1)
+    pixels = np.floor(centers - radius).astype(int) + np.arange(math.ceil(2 * radius) + 1)
+    weights = np.clip(1 - abs(pixels + 0.5 - centers) / radius, 0, None)
+    weights *= (pixels >= math.floor(start)) & (pixels < math.ceil(center + extent / 2))
+    weights /= weights.sum(axis=1, keepdims=True)
+    samples, taps = np.nonzero(weights * (pixels >= 0) * (pixels < length))
+    places = pixels[samples, taps] // grain
+    first, last = places.min(), places.max()
+    entries = weights[samples, taps], (samples + (size - count) // 2, places - first)
+    return slice(first, last + 1), csr_array(entries, shape=(size, last + 1 - first))
 
 
 @cache
-def _window(kind: str, width: int, height: int) -> np.ndarray:
+def _window(kind: str, width: int, height: int, rows: int, columns: int) -> np.ndarray:
     """Flat in the middle third, then a raised cosine: neighbors on a grid sum to 1."""
 
     def taper(distance: np.ndarray) -> np.ndarray:
         return np.cos(np.pi / 2 * np.clip(SUPPORT * distance - 0.5, 0, 1)) ** 2
 
-    x, y = (abs(2 * (np.arange(n) + 0.5) / n - 1) for n in (width, height))
-    window = taper(np.hypot(x, y[:, None])) if kind == "round" else taper(x) * taper(y[:, None])
-    return window.astype(np.float32)
-
-
-def _centered(levels: np.ndarray, height: int, width: int, background: float) -> np.ndarray:
-    padded = np.full((height, width), background, np.float32)
-    top, left = (height - levels.shape[0]) // 2, (width - levels.shape[1]) // 2
-    padded[top : top + levels.shape[0], left : left + levels.shape[1]] = levels
-    return padded
+    if kind == "none":
+        return np.ones(1)
+    x, y = (
+        abs(2 * (np.arange(size) - (size - n) // 2 + 0.5) / n - 1)
+        for n, size in [(width, columns), (height, rows)]
+    )
+    return taper(np.hypot(x, y[:, None])) if kind == "round" else taper(x) * taper(y[:, None])
 
 
 def crop_to_multiple(levels: np.ndarray, multiple: int) -> tuple[np.ndarray, str]:
