@@ -41,6 +41,10 @@ def test_help_answers_without_the_heavy_libraries():
         (["sweep", "cain2018", "--vary", "sd=9,12", "--set", "fovea=0.2"], "fovea has no effect"),
         (["stimuli", "li2017", "--set", "kappa=2"], "doesn't change the stimuli"),
         (["statistics", IMAGES / "gray8.png"], ".npz, .mat or .csv"),
+        (["synthesize", "cain2018"], "add --trial N"),
+        (["synthesize", IMAGES / "gray8.png", "--trial", "1"], "--trial has no effect"),
+        (["synthesize", "cain2018", "--trial", "1", "--size", "64"], "--size has no effect"),
+        (["synthesize", "cain2018", "--trial", "1", "--set", "k=2"], "doesn't change what is seen"),
     ],
 )
 def test_bad_input_gets_a_short_error_and_writes_nothing(arguments, message, tmp_path):

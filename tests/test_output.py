@@ -222,7 +222,10 @@ def test_a_users_trials_csv_is_not_replaced(small, tmp_path):
 def test_a_single_file_replaces_only_one_of_its_own_kind(tmp_path, suffix):
     made, write = tob.measure_files([IMAGES / "gray8.png"]), tob.write_statistics
     if suffix in ("png", "tif"):
-        made, write = Synthesis(np.zeros((8, 8), np.uint8), pd.DataFrame(), []), tob.write_synthesis
+        made, write = (
+            Synthesis(np.zeros((8, 8), np.uint8), pd.DataFrame(), [], True),
+            tob.write_synthesis,
+        )
     path = tmp_path / f"out.{suffix}"
     path.write_bytes((IMAGES / "gray8.png").read_bytes())
     with pytest.raises(tob.InputError, match="--replace"):

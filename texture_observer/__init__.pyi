@@ -11,6 +11,7 @@ from .experiments import (
     run,
     separate,
     sweep,
+    synthesize_trial,
 )
 from .features import measure_files
 from .files import read_image
@@ -48,7 +49,7 @@ from .report import write_result, write_statistics, write_stimuli, write_synthes
 from .responses import load_mapping, read_responses
 from .statistics import TextureStatistics, texture_statistics
 from .studies import STUDIES
-from .synthesis import synthesize
+from .synthesis import Synthesis, synthesize
 from .tasks import make_trials, training_trials
 
 __all__ = [
@@ -79,6 +80,7 @@ __all__ = [
     "StandardBayesObserver",
     "SubsampleObserver",
     "SummaryObserver",
+    "Synthesis",
     "TextureObserver",
     "TextureStatistics",
     "TotalAreaObserver",
@@ -102,6 +104,7 @@ __all__ = [
     "show_progress",
     "sweep",
     "synthesize",
+    "synthesize_trial",
     "texture_statistics",
     "training_trials",
     "use_scheduler",

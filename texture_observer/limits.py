@@ -16,6 +16,7 @@ SIMULATED_TRIALS = 2_000_000_000
 SHUFFLED_TRIALS = 20_000_000
 FILE_BYTES = 250_000_000
 SYNTHESIS_PIXELS = 1024 * 1024
+SYNTHESIS_PANEL = 2048 * 2048
 
 
 def check(amount: float, limit: int, what: str, fix: str) -> None:

@@ -8,9 +8,9 @@ from typer import Argument, Option
 
 import texture_observer as tob
 
-from ..errors import InputError
+from . import image_commands
 from . import options as o
-from .printing import check_result_folder, finish, print_table
+from .printing import check_result_folder, finish
 
 app = typer.Typer(
     help="Model observers for ensemble perception, and their comparison with people.",
@@ -66,8 +66,8 @@ def stimuli(
     jobs: o.Jobs = None,
 ) -> None:
     """Write a design's displays as PNGs, with trials.csv."""
-    if separate is None and noise is not None:
-        raise InputError("--noise has no effect without --separate. Leave it out.")
+    if separate is None:
+        o.refuse("without --separate", noise=noise)
     pair = None if separate is None else [name.strip() for name in separate.split(",")]
     loaded = o.read_design("separate" if pair else "stimuli", design, changes, seed, observers=pair)
     chosen = tob.separate(loaded, pair, noise=noise, jobs=jobs) if pair else None
@@ -207,75 +207,8 @@ def leaderboard(
     finish(result, out, replace)
 
 
-@app.command()
-def statistics(
-    images: Annotated[list[Path], Argument(metavar="IMAGE...", help="Files, or folders of them.")],
-    out: Annotated[Path, Option("--out", metavar="FILE", help="A .npz, .mat or .csv file.")],
-    replace: o.Replace = False,
-    subset: o.Subset = "full",
-    scales: o.Scales = None,
-    orientations: o.Orientations = None,
-    neighborhood: o.Neighborhood = None,
-    background: o.Background = 0,
-    device: o.Device = "cpu",
-    jobs: o.Jobs = None,
-) -> None:
-    """Measure the texture statistics of image files."""
-    from ..report import check_statistics_path
-
-    check_statistics_path(out, images, replace)
-    pyramid = o.pyramid(scales, orientations, neighborhood)
-    o.check_pyramid(pyramid, subset)
-    measured = tob.measure_files(
-        images, **pyramid, subset=subset, background=background, device=device, jobs=jobs
-    )
-    tob.write_statistics(measured, out, replace=replace)
-    notes = [
-        f"{path}: {note}" for path, note in zip(measured.paths, measured.notes, strict=True) if note
-    ]
-    for note in notes[:10] + (
-        [f"… and {len(notes) - 10} more, noted in the file."] if notes[10:] else []
-    ):
-        print(note)
-    print(f"Statistics of {len(measured.paths)} image(s): {out}")
-    if measured.errors:
-        raise InputError("\n".join([*measured.errors, "The other images' statistics were saved."]))
-
-
-@app.command()
-def synthesize(
-    image: Annotated[Path, Argument(metavar="IMAGE")],
-    out: Annotated[Path, Option("--out", metavar="FILE", help="A .png, .tif or .bmp file.")],
-    replace: o.Replace = False,
-    subset: o.Subset = "full",
-    steps: Annotated[int, Option(help="L-BFGS steps, of up to 10 evaluations each.")] = 60,
-    size: Annotated[int, Option(help="Reduce an image that has a longer side.")] = 512,
-    seed: o.Seed = None,
-    scales: o.Scales = None,
-    orientations: o.Orientations = None,
-    neighborhood: o.Neighborhood = None,
-    background: o.Background = 0,
-    device: o.Device = "cpu",
-) -> None:
-    """Make an image with the same texture statistics as another."""
-    from ..report import check_image_path
-    from ..report.formatting import formatted
-
-    check_image_path(out, [image], replace)
-    pixels, pyramid = (
-        tob.read_image(image, background),
-        o.pyramid(scales, orientations, neighborhood),
-    )
-    o.check_pyramid(pyramid, subset)
-    try:
-        made = tob.synthesize(
-            pixels, **pyramid, subset=subset, steps=steps, size=size, seed=seed or 0, device=device
-        )
-    except InputError as error:
-        raise InputError(f"{image}: {error}") from error
-    tob.write_synthesis(made, out, replace=replace)
-    print_table("Remaining error, as a share of the starting noise's", formatted(made.errors))
-    print(*(f"{image}: {note}" for note in made.notes), f"Synthesis: {out}", sep="\n")
+app.command()(image_commands.statistics)
+app.command()(image_commands.synthesize)
 
 
 @app.command()

@@ -44,8 +44,9 @@ Scheduler = Annotated[
 Scales = Annotated[int | None, Option(help="Pyramid scales.", show_default="4")]
 Orientations = Annotated[int | None, Option(help="Pyramid orientations.", show_default="4")]
 Neighborhood = Annotated[int | None, Option(help="Width of the autocovariances.", show_default="9")]
-Subset = Annotated[str, Option(help="full, cov or lum.")]
-Background = Annotated[float, Option(min=0, max=1, help="The gray behind transparent pixels.")]
+Background = Annotated[
+    float | None, Option(min=0, max=1, help="The gray behind transparent pixels.", show_default="0")
+]
 Link = Annotated[
     str | None, Option(help="logistic or probit, for weighting profiles.", show_default="logistic")
 ]
@@ -77,8 +78,17 @@ TrialsFile = Annotated[
 def pyramid(
     scales: int | None, orientations: int | None, neighborhood: int | None
 ) -> dict[str, Any]:
-    given = {"scales": scales, "orientations": orientations, "neighborhood": neighborhood}
-    return {name: value for name, value in given.items() if value is not None}
+    return given(scales=scales, orientations=orientations, neighborhood=neighborhood)
+
+
+def given(**options: Any) -> dict[str, Any]:
+    return {name: value for name, value in options.items() if value is not None}
+
+
+def refuse(where: str, **options: Any) -> None:
+    """Any of these options that was given, since it can have no effect there."""
+    for name in given(**options):
+        raise InputError(f"--{name} has no effect {where}. Leave it out.")
 
 
 def read_design(
@@ -94,17 +104,17 @@ def read_design(
     from ..files import parse_value
 
     design = tob.load_design(name)
-    given = [
+    settings = [
         (design.full_key(key), parse_value(text)) for key, text in assignments(changes, "--set")
     ]
-    given += [(f"texture.{key}", value) for key, value in (texture or {}).items()]
-    given += [] if seed is None else [("seed", seed)]
+    settings += [(f"texture.{key}", value) for key, value in (texture or {}).items()]
+    settings += [] if seed is None else [("seed", seed)]
     overridden = [*map(design.full_key, vary or ()), *["observers"] * bool(observers)]
-    for key, count in Counter([*(key for key, _ in given), *set(overridden)]).items():
+    for key, count in Counter([*(key for key, _ in settings), *set(overridden)]).items():
         if count > 1:
             raise InputError(f"{key} is given twice, so one has no effect. Give it once.")
-    design = design.replace(dict(given)) if given else design
-    if keys := [key for key, value in given if value != "unset"]:
+    design = design.replace(dict(settings)) if settings else design
+    if keys := [key for key, value in settings if value != "unset"]:
         _check_effects(command, design, keys, observers, vary)
     return design
 
@@ -128,27 +138,32 @@ def _check_effects(
     else:
         check_effects(
             keys,
-            [(design, [] if command == "stimuli" else make_observers(design, observers))],
+            [
+                (
+                    design,
+                    []
+                    if command in ("stimuli", "synthesize")
+                    else make_observers(design, observers),
+                )
+            ],
             command,
         )
 
 
-def analysis_options(design: "Design", **given: Any) -> dict[str, Any]:
+def analysis_options(design: "Design", **options: Any) -> dict[str, Any]:
     """Those of --link and --margin that were given, if the design's task has a use for them."""
     from ..analysis.profiles import check_link
     from ..tasks import task_of
 
-    given = {name: value for name, value in given.items() if value is not None}
-    check_link(given.get("link", "logistic"))
-    for name in given.keys() - set(task_of(design).options):
-        raise InputError(f"--{name} has no effect in the task of {design.name}. Leave it out.")
-    return given
+    options, useful = given(**options), task_of(design).options
+    check_link(options.get("link", "logistic"))
+    refuse(f"in the task of {design.name}", **{k: v for k, v in options.items() if k not in useful})
+    return options
 
 
 def check_pyramid(pyramid: dict[str, Any], subset: str) -> None:
     idle = {"cov": ["orientations"], "lum": ["orientations", "neighborhood"]}.get(subset, [])
-    for name in pyramid.keys() & idle:
-        raise InputError(f"--{name} has no effect on the {subset} set. Leave it out.")
+    refuse(f"on the {subset} set", **{name: pyramid.get(name) for name in idle})
 
 
 def read_values(vary: list[str]) -> dict[str, list[Any]]:

@@ -8,6 +8,7 @@ from .result import Result
 from .run import run
 from .separation import Separation, separate
 from .sweep import sweep
+from .trial_synthesis import synthesize_trial
 
 __all__ = [
     "Result",
@@ -19,4 +20,5 @@ __all__ = [
     "run",
     "separate",
     "sweep",
+    "synthesize_trial",
 ]

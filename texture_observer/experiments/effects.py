@@ -25,6 +25,10 @@ def why_idle(key: str, design: Design, observers: Sequence[Observer], command: s
             key, [*LEARNED, f"{design.task_table}.bin_span"]
         )
         return "it doesn't change the stimuli" if idle and not inherited else None
+    if command == "synthesize":
+        learning = ["parameters", "network", "testing", "training.sets", "training.examples"]
+        reading = ["texture.features", "texture.only", "texture.without"]
+        return "it doesn't change what is seen" if _among(key, learning + reading) else None
     if command == "compare" and key in (f"{design.task_table}.trials", "comparison.swap"):
         return "observers answer the trials in the files"
     if command in ("power", "separate") and table == "testing":

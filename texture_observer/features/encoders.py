@@ -102,16 +102,20 @@ class TextureEncoder(Encoder):
         groups = [1000 * i + entry_groups(shape) for i, shape in enumerate(shapes.values())]
         return np.repeat(list(shapes), list(map(len, groups))), np.concatenate(groups)
 
+    @property
+    def subset_of_a_plane(self) -> str:
+        return "full" if self.colors else self.subset
+
+    def planes(self, regions: np.ndarray) -> np.ndarray:
+        """(n, planes, height, width): the gray images that are measured of each region."""
+        return opponent_channels(regions) if self.colors else regions[:, None, ..., 0]
+
     def measure(self, regions: np.ndarray, device: str) -> np.ndarray:
-        planes = opponent_channels(regions) if self.colors else regions[..., 0]
-        return (
-            self._engine(device)
-            .measure(planes.reshape(-1, *regions.shape[1:3]))
-            .reshape(len(regions), -1)
-        )
+        planes = self.planes(regions).reshape(-1, *regions.shape[1:3])
+        return self._engine(device).measure(planes).reshape(len(regions), -1)
 
     def _engine(self, device: str) -> Engine:
-        return Engine(self.pyramid, "full" if self.colors else self.subset, device)
+        return Engine(self.pyramid, self.subset_of_a_plane, device)
 
 
 def opponent_channels(colors: np.ndarray) -> np.ndarray:

@@ -38,10 +38,17 @@ class Lens(NamedTuple):
     across: Any
     """What resamples that part along each axis, and pads it to the region's size."""
     window: Any
+    reduction: float
+    """The panel's pixels to one of the region's, along a side."""
 
     def __call__(self, contrast: Any) -> Any:
         part = contrast[..., self.rows, self.columns]
         return (self.across @ (self.down @ part).mT).mT * self.window
+
+    def reach(self) -> np.ndarray:
+        """Which values of its part have any weight."""
+        window = np.broadcast_to(self.window, (self.down.shape[0], self.across.shape[0]))
+        return (self.down.T @ window @ self.across) > 0
 
     def converted(self, convert: Callable[[np.ndarray], Any]) -> "Lens":
         down, across = convert(self.down.toarray()), convert(self.across.toarray())
@@ -111,7 +118,7 @@ def lenses(
         rows, down = _axis(region.y, support * region.height, height, sizes[0], shape[0], grain)
         columns, across = _axis(region.x, support * region.width, width, sizes[1], shape[1], grain)
         window = _window(region.window, width, height, *sizes)
-        found.append(Lens(rows, columns, down, across, window))
+        found.append(Lens(rows, columns, down, across, window, support / scale))
     return found
 
 
@@ -142,7 +149,7 @@ def _window(kind: str, width: int, height: int, rows: int, columns: int) -> np.n
     """Flat in the middle third, then a raised cosine: neighbors on a grid sum to 1."""
 
     def taper(distance: np.ndarray) -> np.ndarray:
-        return np.cos(np.pi / 2 * np.clip(SUPPORT * distance - 0.5, 0, 1)) ** 2
+        return (1 + np.cos(np.pi * np.clip(SUPPORT * distance - 0.5, 0, 1))) / 2
 
     if kind == "none":
         return np.ones(1)

@@ -5,7 +5,7 @@ from .output import check_result_folder, write_result
 from .separation import separation_text
 from .statistics_files import check_statistics_path, write_statistics
 from .stimuli import write_stimuli
-from .synthesis_file import check_image_path, write_synthesis
+from .synthesis_file import check_image_path, synthesis_table, write_synthesis
 
 __all__ = [
     "check_image_path",
@@ -15,6 +15,7 @@ __all__ = [
     "notes",
     "separation_text",
     "summary_tables",
+    "synthesis_table",
     "write_result",
     "write_statistics",
     "write_stimuli",

@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
+import pandas as pd
 from PIL import Image, PngImagePlugin
 
 from ..errors import InputError
 from ..files import check_replaceable, staged_file
 from ..synthesis import Synthesis
+from .formatting import formatted
 
 SOFTWARE = "texture-observer"
 TIFF_SOFTWARE = 305
@@ -29,6 +31,11 @@ def write_synthesis(synthesis: Synthesis, path: str | Path, *, replace: bool = F
     info.add_text("Software", SOFTWARE)
     with staged_file(Path(path)) as stage:
         Image.fromarray(synthesis.image).save(stage, pnginfo=info, software=SOFTWARE)
+
+
+def synthesis_table(synthesis: Synthesis) -> tuple[str, pd.DataFrame]:
+    errors = synthesis.errors.assign(error=synthesis.errors.error.map("{:.1%}".format))
+    return "Remaining error, as a share of a pixel shuffle's", formatted(errors)
 
 
 def _is_synthesis(path: Path) -> bool:

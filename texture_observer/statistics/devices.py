@@ -34,12 +34,15 @@ def full_precision() -> Iterator[None]:
         torch.set_float32_matmul_precision(before)
 
 
+def keep_freed_memory() -> None:
+    """glibc hands freed blocks back, and faults them in again, until it sees a larger one freed."""
+    torch.empty(31_000_000, dtype=torch.uint8)
+
+
 @contextmanager
 def one_thread_each() -> Iterator[None]:
     """Images are spread over the cores instead: torch's own threads gain little at these sizes."""
-    # glibc hands freed blocks back to the system, and faults them in again for the next
-    # temporary, until it has seen a larger one freed.
-    torch.empty(31_000_000, dtype=torch.uint8)
+    keep_freed_memory()
     before = torch.get_num_threads()
     torch.set_num_threads(1)
     try:

@@ -17,7 +17,7 @@ def smallest_side(pyramid: Pyramid) -> int:
 
 
 @lru_cache(maxsize=4)
-def plenoptic_model(height: int, width: int, pyramid: Pyramid, device: torch.device) -> Any:
+def _model(height: int, width: int, pyramid: Pyramid, device: torch.device) -> Any:
     pyramid.check_size(height, width)
     if min(height, width) < smallest_side(pyramid):
         raise InputError(
@@ -30,7 +30,7 @@ def plenoptic_model(height: int, width: int, pyramid: Pyramid, device: torch.dev
 
 @torch.no_grad()
 def measure_with_plenoptic(levels: Tensor, pyramid: Pyramid) -> Tensor:
-    model = plenoptic_model(*levels.shape[1:], pyramid, levels.device)
+    model = _model(*levels.shape[1:], pyramid, levels.device)
     values = torch.cat([model(part[:, None] / 255)[:, 0] for part in levels.split(4)])
     if not values.isfinite().all():
         raise InputError(
@@ -43,6 +43,6 @@ def measure_with_plenoptic(levels: Tensor, pyramid: Pyramid) -> Tensor:
 @cache
 def family_shapes(pyramid: Pyramid) -> Shapes:
     side = smallest_side(pyramid)
-    model = plenoptic_model(side, side, pyramid, torch.device("cpu"))
+    model = _model(side, side, pyramid, torch.device("cpu"))
     families = model.convert_to_dict(torch.ones_like(model(torch.zeros(1, 1, side, side))))
     return {name: (int(entries.nansum()),) for name, entries in families.items()}
