@@ -152,7 +152,7 @@ def test_the_fit_at_beta_zero_is_the_standard_observers():
     standard = tob.fit_observer(tob.StandardBayesObserver(design), trials, choices).log_likelihood
     fit = tob.fit_observer(observer, trials, choices)
     assert (
-        fit.simpler_log_likelihood == pytest.approx(standard, abs=0.01)
+        fit.simpler.log_likelihood == pytest.approx(standard, abs=0.01)
         and fit.log_likelihood > standard
     )
 
@@ -192,3 +192,32 @@ def test_folds_converge_along_a_ridge_that_ends_at_a_bound():
     settings = 0.4 * trials.level + np.random.default_rng(0).normal(0, 9, 600)
     fit = tob.fit_observer(tob.PopulationObserver(design), trials, settings)
     assert fit.converged and fit.cv_log_likelihood > fit.log_likelihood - 10
+
+
+def nested_statistics(observer, source, people, trials, **nuisance):
+    """Those of simulated people: the likelihood ratio's, and the one that is tested."""
+    rng, found = np.random.default_rng(0), []
+    (recording,) = record([observer], shown := tob.make_trials(observer.design))
+    evidence = source.respond(shown).decision_value[:, None]
+    for _ in range(people):
+        rows = rng.permutation(len(shown))[:trials]
+        values = {"bias": 0, "lapse": 0.02} | nuisance
+        choices = recording.model().simulate(evidence[rows] / evidence.std(), values, rng)
+        fit = tob.fit_observer(observer, shown[rows], choices)
+        found.append([2 * (fit.log_likelihood - fit.simpler.log_likelihood), fit.simpler.statistic])
+    return np.transpose(found)
+
+
+def test_with_few_trials_the_nested_statistic_is_no_larger_than_chi_square():
+    design = tob.load_design("wyart", {"trials": 1000})
+    plain, adjusted = nested_statistics(
+        tob.LeakyObserver(design), tob.TrueMeanObserver(design), 80, 36, noise=1.5
+    )
+    assert 0.4 < adjusted.mean() < 1.2 and plain.mean() > 1.5
+
+
+def test_with_many_trials_the_nested_statistic_is_the_likelihood_ratios():
+    observer = tob.LeakyObserver(tob.load_design("wyart", {"trials": 3000}), recency=0.04)
+    plain, adjusted = nested_statistics(observer, observer, 3, 3000, noise=0.5)
+    assert plain.min() > 10
+    np.testing.assert_allclose(adjusted, plain, rtol=0.06)

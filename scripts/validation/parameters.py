@@ -73,9 +73,9 @@ def recovery(kind, pool, moments, added):
             flush=True,
         )
     null = fit_pool(kind, truths.assign(**{kind.simpler.parameter: kind.simpler.value}), 2 * pool)
-    gains = np.array([max(own.log_likelihood - own.simpler_log_likelihood, 0) for own in null])
+    gains = np.array([own.simpler.statistic for own in null])
     at_boundary = kind.simpler.value == 0
-    p = np.array([likelihood_ratio_p(2 * gains[g].sum(), GROUP, at_boundary) for g in groups(pool)])
+    p = np.array([likelihood_ratio_p(gains[g].sum(), GROUP, at_boundary) for g in groups(pool)])
     converged = np.mean([own.converged for own in first + second + null])
     print(
         f"{kind.name}: a true {kind.simpler.name} is rejected in {np.mean(p < 0.05):.1%}; "

@@ -4,6 +4,8 @@ likelihood-ratio tests of the weighted means reject a true mean. All people are 
 python -m scripts.validation.tasks
 """
 
+from itertools import product
+
 import numpy as np
 import pandas as pd
 from scipy.special import expit, ndtr
@@ -16,7 +18,7 @@ from texture_observer.observers import make_observer
 from texture_observer.parallel import map_processes
 from texture_observer.tasks import task_of
 
-RUNS, PEOPLE = 200, 8
+RUNS, PEOPLE, POOL = 200, 8, 600
 NESTED = {
     "count-bias": "size-adjustment",
     "amplification": "size-probe",
@@ -79,23 +81,28 @@ def one_run(run):
     ]
 
 
-def gain_over_true_mean(job):
-    name, person = job
+def against_true_mean(job):
+    """One person's likelihood ratio, and the statistic that is tested."""
+    name, count, person = job
     design = tob.load_design(NESTED[name])
-    trials, responses = simulated_person(tob.TrueMeanObserver(design), person)
-    fit = tob.fit_observer(make_observer(design, name), trials, responses)
-    return 2 * max(fit.log_likelihood - fit.simpler_log_likelihood, 0)
+    trials, responses = simulated_person(tob.TrueMeanObserver(design), 5000 + person)
+    rows = np.random.default_rng([2, person]).permutation(len(trials))[:count]
+    fit = tob.fit_observer(make_observer(design, name), trials[rows], responses[rows])
+    return 2 * max(fit.log_likelihood - fit.simpler.log_likelihood, 0), fit.simpler.statistic
+
+
+def rejected(statistics, people):
+    """The share of 4000 groups, drawn from these people."""
+    sums = np.random.default_rng(0).choice(statistics, (4000, people)).sum(axis=1)
+    return np.mean([likelihood_ratio_p(own, people, False) < ALPHA for own in sums])
 
 
 if __name__ == "__main__":
     rows = [row for own in map_processes(one_run, range(RUNS), None, "") for row in own]
     table = pd.DataFrame(rows, columns=["interval", "a person's", "the group's"])
     print(table.groupby("interval", sort=False).mean().round(3))
-    for name, preset in NESTED.items():
-        gains = list(map_processes(gain_over_true_mean, [(name, i) for i in range(1600)], None, ""))
-        rejected = [
-            likelihood_ratio_p(own.sum(), 4, False) < ALPHA for own in np.reshape(gains, (-1, 4))
-        ]
-        print(
-            f"{name} on {preset} rejects a true mean in {np.mean(rejected):.1%} of 400 groups of 4"
-        )
+    for name, count in product(NESTED, (36, 100, 360)):
+        jobs = [(name, count, person) for person in range(POOL)]
+        plain, adjusted = np.transpose(list(map_processes(against_true_mean, jobs, None, "")))
+        rates = (rejected(own, people) for own in (adjusted, plain) for people in (4, 24))
+        print(f"| `{name}` | {count} |", " | ".join(map("{:.1%}".format, rates)), "|", flush=True)

@@ -121,11 +121,17 @@ def _likelihood_ratio(contest: Contest, recording: Recording) -> dict[str, Any]:
     assert observer.simpler
     simpler, parameter, value = observer.simpler
     free = observer.free_parameters[parameter]
-    statistic = 2 * sum(max(fit.log_likelihood - fit.simpler_log_likelihood, 0) for fit in fits)
+    statistic = 2 * sum(max(fit.log_likelihood - fit.simpler.log_likelihood, 0) for fit in fits)
+    adjusted = sum(fit.simpler.statistic for fit in fits)
     at_boundary = value in (free.low, free.high)
-    p = likelihood_ratio_p(statistic, len(fits), at_boundary)
+    p = likelihood_ratio_p(adjusted, len(fits), at_boundary)
     return (
         {"observer": observer.name, "simpler": simpler, "parameter": parameter, "value": value}
-        | {"statistic": statistic, "people": len(fits), "at_boundary": at_boundary}
+        | {
+            "statistic": statistic,
+            "adjusted": adjusted,
+            "people": len(fits),
+            "at_boundary": at_boundary,
+        }
         | {"p": p, "p_uncorrected": p}
     )

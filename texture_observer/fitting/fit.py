@@ -2,10 +2,18 @@
 
 from dataclasses import dataclass
 from math import nan
+from typing import NamedTuple
 
 import numpy as np
 
 from ..analysis import Interval
+
+
+class Nested(NamedTuple):
+    log_likelihood: float = nan
+    """Of the simpler observer's best fit."""
+    statistic: float = nan
+    """What is χ² if the simpler observer is true, also with few trials."""
 
 
 @dataclass(frozen=True)
@@ -22,8 +30,8 @@ class Fit:
     converged: bool
     notes: tuple[str, ...] = ()
     cv_log_likelihood: float = nan
-    simpler_log_likelihood: float = nan
-    """That of the best fit of the simpler observer that this one contains."""
+    simpler: Nested = Nested()
+    """The best fit of the simpler observer that this one contains, and the evidence against it."""
 
     @property
     def values(self) -> dict[str, float]:

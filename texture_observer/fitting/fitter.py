@@ -12,8 +12,9 @@ from ..errors import InputError
 from ..observers import Simpler
 from .cross_validation import cross_validate
 from .evidence import Evidence
-from .fit import Fit
+from .fit import Fit, Nested
 from .likelihood import Likelihood
+from .nested import nested_fit
 from .profile import Z, profile_ends
 from .response_model import ResponseModel
 
@@ -105,11 +106,12 @@ class Fitter:
         held_out, folds_converged = cross_validate(
             [peak[:2] for peak in peaks], self.cell, self.seed
         )
+        fit = self._fit(best, intervals, best.converged and folds_converged)
         return replace(
-            self._fit(best, intervals, best.converged and folds_converged),
+            fit,
             notes=tuple(self._notes(best, ends, intervals)),
             cv_log_likelihood=held_out,
-            simpler_log_likelihood=self._restricted(peaks, simpler) if simpler else np.nan,
+            simpler=self._nested(peaks, simpler, fit.log_likelihood) if simpler else Nested(),
         )
 
     def _starts(self, likelihood: Likelihood) -> np.ndarray:
@@ -161,17 +163,11 @@ class Fitter:
         settings = pd.DataFrame([self.evidence.settings[p.likelihood.setting] for p in likely])
         return {name: (own.min(), own.max()) for name, own in settings.items()}
 
-    def _restricted(self, peaks: list[Peak], simpler: Simpler) -> float:
-        """The highest log-likelihood with the simpler observer's value held."""
+    def _nested(self, peaks: list[Peak], simpler: Simpler, highest: float) -> Nested:
         likelihood = peaks[0].likelihood
         own = [peak.theta for peak in peaks if peak.likelihood is likelihood]
         starts = np.vstack([*own, self._starts(likelihood)])
-        index = np.full(len(starts), list(likelihood.parameters).index(simpler.parameter))
-        value = np.full(
-            len(starts), likelihood.parameters[simpler.parameter].to_fitted(simpler.value)
-        )
-        fits = likelihood.maximize(starts, self.counts, bounds=likelihood.holding(index, value))
-        return float(likelihood.exact(fits.parameters[fits.values.argmax()]) @ self.counts)
+        return nested_fit(likelihood, starts, self.counts, simpler, highest)
 
     def _notes(
         self, best: Peak, ends: np.ndarray, intervals: dict[str, tuple[float, float]]

@@ -65,8 +65,8 @@ class FitsView(View[Fits]):
         if (ratios := self.result.tables.get("likelihood_ratios")) is not None:
             page.table(
                 ratios,
-                "Observers against the simpler ones that they contain. p is corrected for the "
-                "number of conditions.",
+                "Observers against the simpler ones that they contain. p is of the statistic as "
+                "adjusted for few trials, and is corrected for the number of conditions.",
             )
         if measures := self._parameters():
             by = ", ".join(column for column, _ in self.sections[0].condition)
@@ -110,7 +110,10 @@ class FitsView(View[Fits]):
             simpler = f"{first.simpler} ({first.parameter} = {first.value:g})"
             better = [
                 f" at {named(own.condition)}" * bool(own.condition)
-                + f" (likelihood-ratio statistic {row.statistic:.1f}, {p_value(row.p)})"
+                + (
+                    f" (likelihood-ratio statistic {row.statistic:.1f}, adjusted "
+                    f"{row.adjusted:.1f}, {p_value(row.p)})"
+                )
                 for row, own in pairs
                 if row.p < ALPHA
             ]
