@@ -6,9 +6,11 @@ from hypothesis import strategies as st
 from scipy.optimize import minimize
 from scipy.special import expit
 from scipy.stats import norm
+from statsmodels.stats.proportion import proportion_confint
 
 import texture_observer as tob
 from texture_observer.analysis import CurveAnalysis, Outcomes, ShiftAnalysis
+from texture_observer.analysis.proportions import proportions
 from texture_observer.tasks import task_of
 
 LEVELS = np.linspace(-1, 1, 17)
@@ -197,3 +199,27 @@ def test_levels_that_never_repeat_give_the_fit_of_a_probit_regression(threshold)
     assert fit.threshold.value == pytest.approx(
         1 / b1, abs=0.1 * (fit.threshold.high - fit.threshold.low)
     )
+
+
+def test_a_persons_points_have_wilson_intervals():
+    level, choices = np.repeat([0, 1, 2], 12), np.r_[np.zeros(12), np.arange(12) < 5, np.ones(12)]
+    table = proportions(level, Outcomes(choices))
+    expected = proportion_confint([0, 5, 12], 12, method="wilson")
+    np.testing.assert_allclose([table.low, table.high], expected, atol=1e-12)
+    assert proportions(level, Outcomes(choices, decision=level)).low.isna().all()
+
+
+@pytest.mark.parametrize(("people", "trials", "spread"), [(5, 40, 0.6), (20, 4, 0.3), (8, 30, 0)])
+def test_the_groups_points_cover_the_populations_share(people, trials, spread):
+    rng, z = np.random.default_rng(0), np.linspace(-1.5, 1.5, 30)
+    level, person = (own.ravel() for own in np.meshgrid(z, np.arange(people).repeat(trials)))
+    covered = []
+    for _ in range(40):
+        own = rng.normal(0, spread, (people, 30))[person, np.searchsorted(z, level)]
+        choices = 1.0 * (rng.normal(level + own) > 0)
+        table, truth = (
+            proportions(level, Outcomes(choices, person, True)),
+            norm.cdf(z / np.hypot(1, spread)),
+        )
+        covered.append((table.low <= truth) & (truth <= table.high))
+    assert 0.935 < np.mean(covered) < 0.985

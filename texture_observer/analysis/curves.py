@@ -7,14 +7,14 @@ import pandas as pd
 
 from ..design import Trials
 from .bounds import Located
-from .cells import RESOLUTION, Cells
+from .cells import Cells
 from .estimate import Estimate
+from .proportions import proportions
 from .protocol import Analysis, Outcomes
 from .section import Section
 
 CURVE_TRIALS = 40
 CURVE_LEVELS = 3
-PLOTTED_LEVELS = 32
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,14 +33,7 @@ class CurveAnalysis(Analysis[Curves]):
 
 
 def _curve(level: np.ndarray, outcomes: Outcomes) -> Curves:
-    bins = PLOTTED_LEVELS if len(np.unique(level.round(2))) > PLOTTED_LEVELS else RESOLUTION
-    cells = Cells.count(level, 0 * level, outcomes.values, outcomes.weights, bins)
-    points = {
-        "level": cells.level,
-        "trials": np.bincount(cells.index),
-        "proportion": cells.mean(outcomes.values),
-    }
-    return Curves(pd.DataFrame([curve_row(level, outcomes)]), pd.DataFrame(points))
+    return Curves(pd.DataFrame([curve_row(level, outcomes)]), proportions(level, outcomes))
 
 
 def curve_row(level: np.ndarray, outcomes: Outcomes) -> dict[str, float | str]:
