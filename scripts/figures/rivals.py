@@ -11,7 +11,13 @@ import texture_observer as tob
 from scripts.simulation import simulated_person
 from texture_observer.observers import make_observer
 from texture_observer.parallel import map_processes
-from texture_observer.report.figures.style import legend_below, panels, paper_style, series_styles
+from texture_observer.report.figures.style import (
+    as_points,
+    legend_below,
+    panels,
+    paper_style,
+    series_styles,
+)
 
 PEOPLE = 20
 NOISY = ["equivalent-noise", "population"]
@@ -76,7 +82,7 @@ def draw_parameters(table):
             )
             print(f"{name}, {task}: r = {r:.2f}, {covered.sum()} of {PEOPLE} intervals cover")
             ends = (low / 4, high * 4) if name in LOGGED else (low - high / 2, 1.5 * high)
-            ax.plot(own.truth, own.value.clip(*ends), ls="", ms=2.5, label=task, **styles[task])
+            ax.plot(own.truth, own.value.clip(*ends), label=task, **as_points(styles[task], 2.5))
         ax.plot([low, high], [low, high], c="0.6", lw=0.7, zorder=0)
         ax.set(title=name, xlabel="True", ylabel="Fitted")
         if name in LOGGED:

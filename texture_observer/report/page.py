@@ -1,7 +1,6 @@
 """A self-contained HTML page, built from top to bottom."""
 
 import base64
-import io
 import re
 from pathlib import Path
 from typing import Any
@@ -11,9 +10,11 @@ from jinja2 import Environment, PackageLoader
 from matplotlib.figure import Figure
 
 from ..analysis.section import Condition, label
+from .figures.style import wrap_titles, wrapped
 from .formatting import formatted, named
 
 MOST_ROWS = 500
+TITLE_SIZE = 10
 
 
 class Page:
@@ -41,21 +42,23 @@ class Page:
         self.blocks.append({"kind": "table", "text": caption, "folded": folded, **cells})
 
     def figure(self, figure: Figure, name: str, caption: str, condition: Condition = ()) -> None:
-        """Embed the figure as SVG, and save it as PDF and PNG too."""
+        """Save the figure as PDF and PNG, and embed the PNG."""
         if condition:
-            figure.suptitle(named(condition), weight="bold")
-            figure.set_figheight(figure.get_figheight() + 0.2)
+            title = wrapped(named(condition), figure.get_figwidth(), TITLE_SIZE)
+            figure.suptitle(title, size=TITLE_SIZE)
+            figure.set_figheight(figure.get_figheight() + 0.2 * len(title.splitlines()))
             number = self._conditions.setdefault(condition, len(self._conditions) + 1)
             name += f"_{number}_" + re.sub(r"[^A-Za-z0-9-]+", "_", label(condition))[:40]
-        stem, svg = self.folder / "figures" / name, io.BytesIO()
+        stem = self.folder / "figures" / name
         stem.parent.mkdir(exist_ok=True)
+        wrap_titles(figure)
         if engine := figure.get_layout_engine():  # once, where each format would do it again
             engine.execute(figure)
             figure.set_layout_engine(None)
-        figure.savefig(stem.with_suffix(".png"), dpi=200, pil_kwargs={"compress_level": 3})
+        figure.savefig(stem.with_suffix(".png"), pil_kwargs={"compress_level": 3})
         figure.savefig(stem.with_suffix(".pdf"), metadata={"CreationDate": None})
-        figure.savefig(svg, format="svg", metadata={"Date": None})
-        data, width = base64.b64encode(svg.getvalue()).decode(), round(figure.get_figwidth() * 125)
+        data = base64.b64encode(stem.with_suffix(".png").read_bytes()).decode()
+        width = round(figure.get_figwidth() * 125)
         self.blocks.append(
             {"kind": "figure", "text": caption, "name": name, "data": data, "width": width}
         )

@@ -9,7 +9,7 @@ from matplotlib.ticker import MaxNLocator
 from ...analysis import GROUP
 from ...analysis.adjustments import MEASURES
 from ...design.feature import Feature
-from .style import COLORS, legend_below, panels, series_styles
+from .style import COLORS, as_line, legend_below, panels, series_styles
 
 PERFECT = {"bias": 0, "gain": 1, "scatter": 0}
 
@@ -25,7 +25,7 @@ def adjustments_figure(
         len(sources) * (1 + len(measures)), 4 if across else 3, (1.85 if across else 2.4, 1.8)
     )
     for source, (first, *others) in zip(sources, np.reshape(axes, (len(sources), -1)), strict=True):  # type: ignore[arg-type]
-        first.set_title("people" if source == GROUP else source, loc="left", weight="bold")
+        first.set_title("people" if source == GROUP else source, loc="left")
         _plot_means(first, means[means.source.isin([source, GROUP])], feature)
         for ax, measure in zip(others, measures, strict=True):
             _plot_measure(ax, cells[cells.source.isin([source, GROUP])], measure, across or "")
@@ -73,10 +73,10 @@ def _plot_measure(ax: Axes, cells: pd.DataFrame, measure: str, across: str) -> N
             x, value = np.searchsorted(steps, own[across]) + offset, own[measure]
             if source == GROUP or alone:
                 errors = value - own[f"{measure}_low"], own[f"{measure}_high"] - value
-                look: dict = {"ls": "", "mfc": "white"} if source == GROUP else {}
-                ax.errorbar(x, value, np.abs(errors), elinewidth=0.7, label=label, **look, **style)
+                look: dict = {"ls": "", "mfc": "white", "ms": 3.5} if source == GROUP else {}
+                ax.errorbar(x, value, np.abs(errors), elinewidth=0.7, label=label, **style | look)
             else:
-                ax.plot(x, value, c=style["color"])
+                ax.plot(x, value, **as_line(style))
     ax.axhline(PERFECT[measure], c="0.85", lw=0.6, zorder=0)
     if measure == "gain":  # or round-off would fill the panel
         ax.set_ylim(min(ax.get_ylim()[0], 0.9), max(ax.get_ylim()[1], 1.1))

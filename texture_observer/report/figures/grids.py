@@ -6,7 +6,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from ..formatting import number
-from .style import legend_below, panels, series_styles
+from .style import as_points, legend_below, panels, series_styles
 
 MOST_POINTS = 60
 MEASURES = {
@@ -38,7 +38,7 @@ def sweep_figure(sweep: pd.DataFrame, keys: list[str]) -> Figure:
     for ax, measure in zip(axes, measures, strict=True):
         for source, offset, style in zip(sources, offsets, series_styles(), strict=False):
             own = (sweep.source == source).to_numpy()
-            ax.plot(sweep[measure][own], y[own] + offset, ls="", label=source, **style)
+            ax.plot(sweep[measure][own], y[own] + offset, label=source, **as_points(style))
             _intervals_and_bounds(ax, sweep[own], measure, y[own] + offset, style["color"])
         if measure == "shift":
             ax.axvline(0, c="0.7", lw=0.6, zorder=0)
@@ -78,10 +78,12 @@ def _intervals_and_bounds(
 
 def power_figure(power: pd.DataFrame, measure: str) -> Figure:
     rivals = power.groupby("against", sort=False)
+    sizes = np.unique(power.people)
     figure, axes = panels(len(rivals))
     for ax, (name, own) in zip(axes, rivals, strict=True):
         for (trials, line), style in zip(own.groupby("trials"), series_styles(), strict=False):
-            ax.errorbar(line.people, line.power, line.se, label=f"{trials} trials", **style)
+            x = np.searchsorted(sizes, line.people)
+            ax.errorbar(x, line.power, line.se, label=f"{trials} trials", **style)
         ax.axhline(0.8, c="0.8", lw=0.6, zorder=0)
         title = f"against {name} ({number(round(own[measure].iloc[0], 4))})"
         ax.set(
@@ -89,7 +91,7 @@ def power_figure(power: pd.DataFrame, measure: str) -> Figure:
             xlabel="People",
             ylabel="Power",
             ylim=(-0.03, 1.03),
-            xticks=own.people.unique(),
         )
+        ax.set_xticks(range(len(sizes)), sizes)
     legend_below(figure)
     return figure

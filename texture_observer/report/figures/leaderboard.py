@@ -8,7 +8,7 @@ from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator
 
 from ...experiments.leaderboard.board import PEOPLE
-from .style import COLORS, legend_below, panels
+from .style import COLORS, DASHES, legend_below, panels
 
 AXES = {
     "count": ("log₂(first count / second count)", "P(first)"),
@@ -17,7 +17,6 @@ AXES = {
     "order": ("Order in time", "Weight"),
     "place": ("Place, clockwise from top", "Weight"),
 }
-DASHES = ("-", "--", "-.", ":", (0, (5, 1, 1, 1, 1, 1)))
 DEEPEST = 100
 """In thousandths of a bit: colors are full at this, and even from 0 to a twentieth of it."""
 

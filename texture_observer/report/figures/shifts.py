@@ -1,5 +1,7 @@
 """Figures of displays, psychometric curves and shifts."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -10,7 +12,7 @@ from scipy.special import ndtr
 
 from ...analysis.regression import with_lapses
 from ...experiments.displays import Display
-from .style import COLORS, legend_below, panels, series_styles
+from .style import COLORS, as_line, as_points, legend_below, panels, series_styles
 
 MOST_TYPES = 12
 MOST_PEOPLE = 12
@@ -51,32 +53,40 @@ def displays_figure(displays: list[Display], regions: bool) -> Figure:
 
 
 def plot_curves(ax: Axes, curves: pd.DataFrame, proportions: pd.DataFrame, styles: dict) -> None:
-    """One source's curves. Steps have no fitted slope, and are drawn through their points."""
-    for curve in curves[curves.type.isin(styles)].itertuples():
+    """One source's curves. Points with error bars are set side by side, about their level."""
+    levels = np.unique(proportions.level)
+    room = min(np.ptp(levels) / 40, np.median(np.diff(levels)) / 2) if len(levels) > 1 else 0
+    shown = curves[curves.type.isin(styles)]
+    for i, curve in enumerate(shown.itertuples()):
         points, style = proportions[proportions.type == curve.type], styles[curve.type]
-        fitted = np.isfinite(curve.threshold + curve.pse)
+        x, y, has_bars = points.level, points.proportion, points.low.notna().any()
+        if has_bars:
+            x = x + room * ((i + 0.5) / len(shown) - 0.5)
+            ax.vlines(x, points.low, points.high, style["color"], lw=0.5, alpha=0.8)
+        ax.plot(x, y, **as_points(style, 2.6 if has_bars else None))
         ax.plot(
-            points.level,
-            points.proportion,
-            ls="" if fitted or curve.method == "none" else "-",
-            ms=2.8,
-            alpha=0.85,
-            label=f" {curve.type}",
-            **style,
-        )
-        low, high = points.level.min(), points.level.max()
-        if fitted:
-            x = np.linspace(low, high, 200)
-            ax.plot(
-                x,
-                with_lapses(ndtr((x - curve.pse) / curve.threshold), curve.lapse),
-                c=style["color"],
-            )
+            [], [], label=f" {curve.type}", **style
+        )  # the space keeps a leading _ in the legend
+        if curve.method != "none":
+            ax.plot(*_curve(curve, points), **as_line(style))
         if np.isfinite(curve.pse):
-            ax.plot(curve.pse, 0.5, "D", ms=6.5, mfc="white", mec=style["color"], mew=1.2, zorder=3)
+            size = 7.5 - 4 * i / len(shown)
+            ax.plot(curve.pse, 0.5, "D", ms=size, mfc="white", mec=style["color"], zorder=3)
     ax.axhline(0.5, c="0.85", lw=0.6, zorder=0)
     ax.axvline(0, c="0.85", lw=0.6, zorder=0)
     ax.set(ylim=(-0.04, 1.04), yticks=[0, 0.5, 1])
+
+
+def _curve(curve: Any, points: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
+    """A step has no fitted slope, and is drawn through its points and its PSE."""
+    if np.isfinite(curve.threshold + curve.pse):
+        x = np.union1d(np.linspace(points.level.min(), points.level.max(), 200), curve.pse)
+        return x, with_lapses(ndtr((x - curve.pse) / curve.threshold), curve.lapse)
+    x, y = points.level.to_numpy(), points.proportion.to_numpy()
+    if np.isnan(curve.pse):
+        return x, y
+    place = np.searchsorted(x, curve.pse)
+    return np.insert(x, place, curve.pse), np.insert(y, place, 0.5)
 
 
 def curves_figure(

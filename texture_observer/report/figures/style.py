@@ -4,6 +4,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import cycle
+from textwrap import fill
 
 import matplotlib as mpl
 from matplotlib.axes import Axes
@@ -11,8 +12,14 @@ from matplotlib.figure import Figure
 
 COLORS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#555555")
 """Okabe and Ito's colorblind-safe palette. Markers tell the series apart too."""
-MARKERS = "os^vDP<>X"
+MARKERS = "os^vPX<>*"
+GAPS = ((5, 1.7), (2.6, 2.2), (1, 2.1), (4, 2, 1, 2), (2, 4.3), (0.7, 3.2))
+DASHES = ("-", *((0, pattern) for pattern in GAPS))
+MARK_SIZES = (4.8, 3.3, 3.4, 2.8, 2.6, 2.4, 2.2)
+LETTER = 0.6 / 72
+"""A letter's usual width in inches, for each point of its font's size."""
 STYLE: dict = {
+    "figure.dpi": 300,
     "font.size": 8,
     "axes.titlesize": 9,
     "axes.spines.top": False,
@@ -34,7 +41,17 @@ def paper_style() -> Iterator[None]:
 
 
 def series_styles() -> Iterator[dict]:
-    return ({"color": c, "marker": m} for c, m in zip(cycle(COLORS), cycle(MARKERS)))
+    """Each later series has wider gaps and smaller marks, so that one beneath it still shows."""
+    for color, marker, dashes, size in zip(*map(cycle, (COLORS, MARKERS, DASHES, MARK_SIZES))):  # noqa: B905
+        yield {"color": color, "marker": marker, "ls": dashes, "ms": size}
+
+
+def as_points(style: dict, size: float | None = None) -> dict:
+    return style | {"ls": "", "ms": size or style["ms"]}
+
+
+def as_line(style: dict) -> dict:
+    return style | {"marker": ""}
 
 
 def panels(
@@ -61,3 +78,16 @@ def legend_below(figure: Figure, title: str | None = None, columns: int = 6) -> 
         figure.legend(
             entries.values(), entries, loc="outside lower center", ncols=columns, title=title
         )
+
+
+def wrap_titles(figure: Figure) -> None:
+    """Break those that are wider than their panel, as a long name of a person's may be."""
+    for ax in figure.axes:
+        room = figure.get_figwidth() / ax.get_gridspec().ncols - 0.4  # type: ignore[union-attr]
+        ax.title.set_text(wrapped(ax.get_title(), room, STYLE["axes.titlesize"]))
+        ax.set_xlabel(wrapped(ax.get_xlabel(), room + 0.4, STYLE["font.size"]))
+
+
+def wrapped(text: str, inches: float, size: float) -> str:
+    letters = int(inches / (LETTER * size))
+    return "\n".join(fill(line, letters, max_lines=3, placeholder="…") for line in text.split("\n"))

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from ...analysis import GROUP, Weights
-from .style import COLORS, legend_below, panels, series_styles
+from .style import COLORS, as_line, as_points, legend_below, panels, series_styles
 
 X_LABELS = {"rank": "Item rank", "bin": "Value, in bins", "order": "Order in time"}
 ROW = 7.4
@@ -34,13 +34,11 @@ def plot_accuracy(ax: Axes, accuracy: pd.DataFrame, people: pd.DataFrame | None 
     sds = (accuracy if people is None else people).sd.unique()
     for sd, style in zip(np.sort(sds), series_styles(), strict=False):
         own, label = accuracy[accuracy.sd.isin([sd])].sort_values("mean"), f"SD {sd:.3g}"
-        marker = style["marker"] if people is None else ""
-        ax.plot(
-            own["mean"], own.accuracy, c=style["color"], marker=marker, label=label * (len(sds) > 1)
-        )
+        line = style if people is None else as_line(style)
+        ax.plot(own["mean"], own.accuracy, label=label * (len(sds) > 1), **line)
         if people is not None:
             seen = people[people.sd.isin([sd])]
-            ax.errorbar(seen["mean"], seen.accuracy, seen.se, ls="", mfc="white", ms=4.5, **style)
+            ax.errorbar(seen["mean"], seen.accuracy, seen.se, mfc="white", **as_points(style, 4.5))
     ax.set(xlabel="|Level|", ylabel="Accuracy")
     ax.xaxis.set_major_locator(MaxNLocator(4))
 
@@ -66,7 +64,7 @@ def weights_figure(weights: pd.DataFrame) -> Figure:
         own = weights[(weights.source == source) & (weights.by == by)]
         plot_weights(ax, own, by, color=COLORS[0], marker="o", label="observer")
         ax.plot(own.center, own.averaging, "--", c="0.5", label="plain averaging with lapses")
-        ax.set_title(source if by == groupings[0] else "", loc="left", weight="bold")
+        ax.set_title(source if by == groupings[0] else "", loc="left")
     legend_below(figure)
     return figure
 
@@ -130,7 +128,7 @@ def fitted_figure(section: Weights, observers: list[str]) -> Figure:
     figure, axes = panels(columns * len(rows), columns, (min(max(ROW / columns, 1.7), 2.5), 1.7))
     points = {"color": "black", "marker": "o", "mfc": "white", "ls": "", "label": "people"}
     for name, row in zip(rows, np.array(axes).reshape(-1, columns), strict=True):
-        row[0].set_title(name, loc="left", weight="bold")
+        row[0].set_title(name, loc="left")
         free = iter(row)
         if len(accuracy):
             plot_accuracy(

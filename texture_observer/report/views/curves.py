@@ -13,7 +13,10 @@ from ..page import Page
 from ..task_text import ratio_label, text_of
 from .base import View, where
 
-CAPTION = "Open diamonds mark the PSEs. Where there is no slope or no PSE, the points are joined."
+CAPTION = (
+    "Open diamonds mark the PSEs. Where there is no slope, the points are joined through the PSE. "
+    "People's points have 95% intervals, and those of one level are set side by side."
+)
 
 
 def are_people(table: pd.DataFrame) -> pd.Series:
