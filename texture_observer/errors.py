@@ -5,11 +5,34 @@ from difflib import get_close_matches
 
 
 class InputError(ValueError):
-    """Something given to the library is wrong. The message says what, where, and the fix."""
+    """Something given to the library is wrong. The message says what, where, and the fix.
+
+    Examples
+    --------
+    >>> try:
+    ...     tob.load_design("cain218")
+    ... except tob.InputError as error:
+    ...     print("Did you mean 'cain2018'?" in str(error))
+    True
+    """
 
 
 class NotApplicableError(InputError):
-    """An observer can't do a design's task. The message says why."""
+    """An observer can't do a design's task. It is a kind of `InputError`.
+
+    Attributes
+    ----------
+    observer, reason : str
+        Its name, and why not.
+
+    Examples
+    --------
+    >>> try:
+    ...     tob.TotalAreaObserver(tob.load_design("li2017"))
+    ... except tob.NotApplicableError as error:
+    ...     print(error.observer)
+    total-area
+    """
 
     observer = ""
     reason = ""

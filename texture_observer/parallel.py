@@ -68,7 +68,22 @@ def map_processes(
 
 @contextmanager
 def use_scheduler(address: str | None) -> Iterator[None]:
-    """Send the sweeps, fits and power runs done inside to the Dask scheduler at `address`."""
+    """Send the sweeps, fits and power runs done inside to a Dask cluster (the `dask` extra).
+
+    Parameters
+    ----------
+    address : str or None
+        The scheduler's, such as "tcp://127.0.0.1:8786". None keeps the work on this machine.
+
+    Returns
+    -------
+    A context manager.
+
+    Examples
+    --------
+    >>> with tob.use_scheduler(None):
+    ...     result = tob.sweep("cain2018", {"seed": [1, 2]}, "total-area", jobs=1)
+    """
     if address is None:
         yield
         return

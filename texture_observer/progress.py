@@ -14,7 +14,22 @@ _shown = ContextVar("progress", default=False)
 
 @contextmanager
 def show_progress(shown: bool = True) -> Iterator[None]:
-    """Draw progress bars on standard error, if it is a terminal, for the work done inside."""
+    """Draw progress bars on standard error, if it is a terminal, for the work done inside.
+
+    Parameters
+    ----------
+    shown : bool
+        False hides them again, within an outer block.
+
+    Returns
+    -------
+    A context manager.
+
+    Examples
+    --------
+    >>> with tob.show_progress():
+    ...     result = tob.run("cain2018", "true-mean")
+    """
     token = _shown.set(shown)
     try:
         yield

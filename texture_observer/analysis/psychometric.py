@@ -60,6 +60,21 @@ def fit_psychometric(
         (trials, n): the decision values that other training might have given it.
     lapse
         The lapse rate, which is fitted if None.
+    seed, resamples
+        Of the bootstrap.
+
+    Returns
+    -------
+    Estimate
+        Its `pse`, `threshold`, `lapse` and `shift`, each as (value, low, high); the `method`; and
+        `notes` on anything doubtful.
+
+    Examples
+    --------
+    >>> level = np.linspace(-1, 1, 9).repeat(200)
+    >>> choices = np.random.default_rng(0).normal(level, 0.4) > 0.2  # a simulated person
+    >>> print(round(tob.fit_psychometric(level, choices).pse.value, 1))
+    0.2
     """
     level, outcome, count_ratio = _vectors(level, outcome, count_ratio)
     if not (

@@ -21,7 +21,24 @@ def preset_text(name: str) -> str:
 
 
 def load_design(design: str | Path | Design, changes: dict[str, Any] | None = None) -> Design:
-    """Load a preset by name or a TOML file, and apply `changes` such as ``{"seed": 3}``."""
+    """Load a design, and check it.
+
+    Parameters
+    ----------
+    design : str, Path or Design
+        A preset's name, or a TOML file.
+    changes : dict, optional
+        Other values, by 'table.key', or by 'key' if only one table has it. "unset" removes one.
+
+    Returns
+    -------
+    Design
+
+    Examples
+    --------
+    >>> tob.load_design("cain2018", {"seed": 3, "pooling.size": 128}).pooling.size
+    128
+    """
     if not isinstance(design, Design):
         path = Path(design)
         if str(design) in _presets() or not (path.suffix or path.is_file()):

@@ -69,7 +69,25 @@ class Network(Settings):
 
 
 class Design(Settings):
-    """An experiment: its task, its displays, and the settings of the observers that do it."""
+    """An experiment: its task, its displays, and the settings of the observers that do it.
+
+    Make one with `load_design`. It is read-only, and `replace` gives a changed copy.
+
+    Attributes
+    ----------
+    name, description, assumptions, seed, observers
+        The keys at the top of its TOML file.
+    comparison, ensemble, probe, adjustment, images
+        The task's table. All but one are None.
+    display, layout, items, training, testing, pooling, texture, network, parameters, responses
+        The other tables. docs/design-format.md lists every key.
+
+    Examples
+    --------
+    >>> design = tob.load_design("cain2018").replace({"sd": 12})
+    >>> design.comparison.sd, design.display.shape
+    (12.0, (800, 640))
+    """
 
     format: int
     name: str = "design"

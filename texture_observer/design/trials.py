@@ -30,8 +30,24 @@ def require(valid: np.ndarray, problem: str) -> None:
 class Trials:
     """Read-only arrays with a row for each trial. What isn't known is None.
 
-    To change one, make new trials: ``dataclasses.replace(trials, values=2 * trials.values)``.
-    Of two ensembles, the left or first one comes first.
+    Make them with `make_trials` or `Trials.from_values`, and changed ones with
+    ``dataclasses.replace(trials, values=2 * trials.values)``. Indexing picks trials. Of two
+    ensembles, the left or first one comes first.
+
+    Attributes
+    ----------
+    level : (trials,)
+        How far the right answer is toward left, first or above.
+    values, x, y, extra : (trials, ensembles, items)
+        Each item's value and place, and the attribute that isn't judged. Padded with NaN.
+    counts, means, sds, images : (trials, ensembles)
+    ids, probes, references, conditions, draws, training : (trials,)
+
+    Examples
+    --------
+    >>> trials = tob.Trials.from_values([[80, 120]], [[40, 50, 60]])
+    >>> trials.level, trials.counts
+    (array([1.]), array([[2, 3]]))
     """
 
     level: np.ndarray

@@ -55,6 +55,20 @@ def compare(
         The lapse rate of people's curves and of every fit, which is fitted if None.
     margin
         The bound on the difference of shifts in the test of equivalence.
+
+    Returns
+    -------
+    Result
+        The tables of `psychometric` with rows for the observers, and `fits`, `ranking` and
+        `parameters`. Where they apply, also `likelihood_ratios` and the `tests` of shifts.
+
+    Examples
+    --------
+    >>> plan = tob.power("wyart", "leaky", people=[3], trials=[200], runs=2)
+    >>> plan["simulated"].to_csv("simulated.csv", index=False)
+    >>> result = tob.compare("wyart", "simulated.csv", ["leaky", "true-mean"], jobs=1)
+    >>> len(result["fits"])  # each observer, for each person
+    6
     """
     design = load_design(design)
     task = task_of(design)

@@ -60,11 +60,17 @@ def power(
     device: str = "cpu",
     jobs: int | None = None,
 ) -> Result:
-    """Simulate people from the first observer, and see how often the group's 95% interval for a
-    measure excludes that of a plain average, and excludes that of each other observer.
+    """Simulate experiments of several sizes, to see how often each would find an effect.
+
+    Power is the share in which the group's 95% interval for a measure excludes the value of a plain
+    average, or that of a rival.
 
     Parameters
     ----------
+    design, device, jobs
+        As for `run`.
+    observers
+        People are simulated from the first. The others are its rivals.
     measure
         Such as "shift", "pse", "bias", "gain", "excess_by_rank" or "contrast_by_order". The default
         is the shift if the design has one, else the last for a sequence, else the PSE or the bias.
@@ -74,9 +80,24 @@ def power(
         The SD that is added to an observer without noise, in units of the level. The default is
         0.25 for choices between sizes, half the levels' SD for other choices, and half the items'
         SD for adjustments.
+    lapse
+        The share of responses that are random.
     spread
         The SD of the measure between people. The default is 0.1 for the shift, and otherwise a
         third of the effect.
+    runs
+        The experiments at each size.
+
+    Returns
+    -------
+    Result
+        `power` has a row for each size and rival, and `simulated` is one such experiment.
+
+    Examples
+    --------
+    >>> plan = tob.power("cain2018", "total-area", people=[8], trials=[400], runs=5, jobs=1)
+    >>> plan["power"].power.tolist()
+    [1.0]
     """
     design = load_design(design)
     task, people, trials = task_of(design), sorted(set(people)), sorted(set(trials))

@@ -35,6 +35,20 @@ def psychometric(
         Columns of conditions. Each condition is analyzed apart, and they are then compared.
     lapse
         The lapse rate, which is fitted if None.
+    seed, jobs
+        Of the bootstraps, and the cores to use (all by default).
+
+    Returns
+    -------
+    Result
+        With `shifts`, `pses` or `adjustments`, and `curves` and `weights`, as the task has them.
+
+    Examples
+    --------
+    >>> plan = tob.power("cain2018", "total-area", people=[2], trials=[200], runs=2, jobs=1)
+    >>> plan["simulated"].to_csv("simulated.csv", index=False)
+    >>> tob.psychometric("simulated.csv", jobs=1)["shifts"].kind.tolist()
+    ['group', 'participant', 'participant']
     """
     check_options(lapse, seed)
     design = None if design is None else load_design(design)

@@ -18,7 +18,25 @@ PACKAGES = ("texture-observer", "numpy", "scipy", "torch", "scikit-learn", "pill
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Result:
-    """`result["shifts"]` is a table. `write_result` saves each as a CSV file, with a report."""
+    """What a command found. `result["shifts"]` is a table, and `write_result` saves them all.
+
+    Attributes
+    ----------
+    command, design, settings, inputs
+        What made it. `provenance` has these with the versions of the libraries.
+    tables : dict of DataFrame
+        By the names of their CSV files, which docs/commands.md lists.
+    sections : list of Section
+        The typed parts that hold those tables.
+    conclusion, notes
+        What its report opens with.
+
+    Examples
+    --------
+    >>> result = tob.run("cain2018", "true-mean")
+    >>> list(result.tables)[:2]
+    ['shifts', 'curves']
+    """
 
     command: str
     design: Design | None

@@ -43,6 +43,17 @@ def run(
         "logistic" or "probit", for weighting profiles.
     device, jobs
         Where texture statistics are measured, and on how many cores (all by default).
+
+    Returns
+    -------
+    Result
+        Each trial's `predictions`, and the task's analyses of them, such as `shifts` and `curves`.
+
+    Examples
+    --------
+    >>> shifts = tob.run("cain2018", ["total-area", "true-mean"])["shifts"]
+    >>> shifts["shift"].round(1).abs().tolist()
+    [0.5, 0.0]
     """
     design = load_design(design)
     task = task_of(design)

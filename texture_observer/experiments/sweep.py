@@ -123,6 +123,18 @@ def sweep(
     checkpoints
         A folder that keeps each finished point. One is run again only if its design, its files,
         or an observer's settings or code have changed.
+
+    Returns
+    -------
+    Result
+        `sweep` has a row for each point and observer.
+
+    Examples
+    --------
+    >>> vary = {"parameters.count_weight": [0.25, 0.5]}
+    >>> result = tob.sweep("cain2018", vary, "count-bias", jobs=1)
+    >>> result["sweep"]["shift"].round(2).tolist()
+    [0.25, 0.5]
     """
     design = load_design(design)
     grid, points = grid_points(design, vary, observers)

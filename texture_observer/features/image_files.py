@@ -40,7 +40,30 @@ def measure_files(
     device: str = "cpu",
     jobs: int | None = None,
 ) -> FileStatistics:
-    """Measure image files, or folders of them. Transparency shows the gray `background` (0–1)."""
+    """Measure the texture statistics of image files. They are cached by each file's bytes.
+
+    Parameters
+    ----------
+    paths : list of str or Path
+        Files, or folders of them. An image is cropped about its center to fit the pyramid.
+    scales, orientations, neighborhood, subset, device, jobs
+        As for `texture_statistics`.
+    background : float
+        The gray, from 0 to 1, that shows through transparent parts.
+
+    Returns
+    -------
+    FileStatistics
+        The `paths` that were read, with their `statistics` and `notes`, and the `errors` of others.
+
+    Examples
+    --------
+    >>> from PIL import Image
+    >>> Image.new("L", (70, 64), 100).save("gray.png")
+    >>> measured = tob.measure_files(["gray.png"])
+    >>> measured.statistics["pixelStats"][:, 0], measured.notes
+    (array([100.]), ['cropped from 64×70 to its central 64×64'])
+    """
     pyramid = Pyramid(scales, orientations, neighborhood)
     shapes, engine = pyramid.shapes(subset), Engine(pyramid, subset, device)
     files = [file for path in paths for file in _images_in(Path(path))]

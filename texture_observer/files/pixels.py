@@ -18,7 +18,26 @@ FORMATS = ("PNG", "JPEG", "BMP", "GIF", "WEBP", "PPM")
 
 
 def read_image(path: str | Path, background: float = 0) -> np.ndarray:
-    """An image file as it looks, upright and gray, as floats from 0 to 1."""
+    """Read an image file as it looks: upright, through its palette, and with color as luma.
+
+    Parameters
+    ----------
+    path : str or Path
+    background : float
+        The gray, from 0 to 1, that shows through transparent parts.
+
+    Returns
+    -------
+    array, (H, W)
+        Floats from 0 to 1.
+
+    Examples
+    --------
+    >>> from PIL import Image
+    >>> Image.new("RGBA", (2, 1)).save("clear.png")
+    >>> tob.read_image("clear.png", background=0.5)
+    array([[0.5, 0.5]], dtype=float32)
+    """
     return decode_image(read_bytes(Path(path)), str(path), 255 * background) / np.float32(255)
 
 

@@ -25,6 +25,21 @@ def fit_observer(
         an adjustment it is the value that was set, and a gain is fitted too.
     lapse
         The lapse rate, which is fitted if None.
+
+    Returns
+    -------
+    Fit
+        Its `parameters` by name, each as (value, low, high) with a 95% interval; `log_likelihood`,
+        `cv_log_likelihood`, `converged` and `notes`.
+
+    Examples
+    --------
+    >>> design = tob.load_design("wyart", {"trials": 2000})
+    >>> trials, observer = tob.make_trials(design), tob.LeakyObserver(design, recency=0.3)
+    >>> evidence = observer.respond(trials).decision_value
+    >>> choices = np.random.default_rng(0).normal(evidence, 0.1) > 0  # a simulated person
+    >>> round(tob.fit_observer(observer, trials, choices).values["recency"], 1)
+    0.3
     """
     responses = np.atleast_1d(np.squeeze(np.asarray(choices, float)))
     if responses.shape != (len(trials),):

@@ -14,7 +14,19 @@ from ..tasks import Panel, task_of
 
 
 class Renderer:
-    """Draws a design's trials as uint8 arrays (height, width, 1 or 3), as files hold them."""
+    """Draws a design's trials as uint8 arrays (height, width, 1 or 3), as files hold them.
+
+    Parameters
+    ----------
+    design : Design
+        With [items] and a [layout].
+
+    Examples
+    --------
+    >>> design = tob.load_design("cain2018")
+    >>> tob.Renderer(design).trial(tob.make_trials(design), 0).shape
+    (800, 1280, 1)
+    """
 
     def __init__(self, design: Design) -> None:
         if design.items is None:

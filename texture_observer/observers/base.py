@@ -20,7 +20,20 @@ TIE = 1e-6
 
 
 class Answers(NamedTuple):
-    """For each trial; both favor left, first or above."""
+    """What an observer's `respond` gives.
+
+    Parameters
+    ----------
+    decision_value : array, (trials,)
+        The evidence for left, first or above. In an adjustment, the estimate ⊖ the range's center.
+    probability : array, (trials,)
+        Of that choice.
+
+    Examples
+    --------
+    >>> tob.Answers.by_sign(np.array([-2.0, 0, 3])).probability
+    array([0. , 0.5, 1. ])
+    """
 
     decision_value: np.ndarray
     probability: np.ndarray
@@ -46,9 +59,24 @@ class Training(NamedTuple):
 
 
 class Observer(ABC):
-    """Answers a design's trials. Parameters come from keywords, else the design, else defaults.
+    """The base of all observers: what answers a design's trials. A subclass needs only `respond`.
 
-    A subclass that sets no `name` is named for its class: MedianSizeObserver is "median-size".
+    One that sets no `name` is named for its class: MedianSizeObserver is "median-size".
+
+    Parameters
+    ----------
+    design : Design
+    **parameters : float
+        Values of its `free_parameters`. Others come from the design's, and else their defaults.
+
+    Examples
+    --------
+    >>> class FirstItemObserver(tob.Observer):
+    ...     def respond(self, trials):
+    ...         return tob.Answers.by_sign(self.item_values(trials)[:, 0, 0])
+    >>> observer = FirstItemObserver(tob.load_design("li2017"))
+    >>> observer.name, observer.predict(tob.Trials.from_values([[5, -20]]))
+    ('first-item', array([1.]))
     """
 
     name: str

@@ -19,10 +19,24 @@ NARROWEST = 0.00199
 
 
 class EfficientObserver(StandardObserver):
-    """Encodes items with a precision that follows its prior, then infers the category.
+    """Ni & Stocker (2023): encodes common values most precisely, then infers the category.
 
-    The noise is `kappa` (von Mises) for a circular feature and `sigma` (Normal) for a linear one.
-    `beta` is the weight of the experiment's own stimulus distribution in the prior.
+    Parameters
+    ----------
+    design : Design
+        With a boundary or a probe.
+    kappa : float
+        The von Mises concentration of the sensory noise, for a circular feature.
+    sigma : float
+        The SD of that noise, for any other feature.
+    beta : float
+        From 0 to 1: the weight of the experiment's own distribution in the prior.
+
+    Examples
+    --------
+    >>> observer = tob.EfficientObserver(tob.load_design("li2017"), kappa=3, beta=0.5)
+    >>> observer.predict(tob.Trials.from_values([[-20] * 8, [0] * 8, [20] * 8])).round(1)
+    array([0. , 0.5, 1. ])
     """
 
     name = "efficient"
@@ -128,7 +142,19 @@ class EfficientObserver(StandardObserver):
 
 
 class StandardBayesObserver(EfficientObserver):
-    """The same inference with a uniform encoding: the efficient observer at beta = 0."""
+    """The same inference with a uniform encoding: the efficient observer at beta = 0.
+
+    Parameters
+    ----------
+    design, kappa, sigma
+        As for `EfficientObserver`.
+
+    Examples
+    --------
+    >>> observer = tob.StandardBayesObserver(tob.load_design("li2017"), kappa=3)
+    >>> observer.predict(tob.Trials.from_values([[0] * 8])).round(2)
+    array([0.5])
+    """
 
     name = "standard-bayes"
     simpler = None

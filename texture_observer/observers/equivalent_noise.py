@@ -14,9 +14,25 @@ MOST_SAMPLES = 64
 
 
 class EquivalentNoiseObserver(NoisyObserver):
-    """Its estimate is Normal about the mean, with a variance of (σ² + S²·(n − k)/n) / k.
+    """Averages a few noisy samples, after Dakin (2001) and Solomon (2010).
 
-    σ is `internal_noise`, S² is the variance of the n items, and k = min(`samples`, n).
+    Its estimate is Normal about the mean, with a variance of (σ² + S²·(n − k)/n) / k, where S² is
+    the variance of the n items.
+
+    Parameters
+    ----------
+    design : Design
+    internal_noise : float
+        σ, on the feature's scale.
+    samples : float
+        k, or n if that is less. It need not be whole.
+
+    Examples
+    --------
+    >>> design = tob.load_design("li2017")
+    >>> observer = tob.EquivalentNoiseObserver(design, internal_noise=10, samples=4)
+    >>> observer.predict(tob.Trials.from_values([[5] * 8])).round(3)  # one SD above the boundary
+    array([0.841])
     """
 
     name = "equivalent-noise"

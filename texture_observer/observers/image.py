@@ -17,10 +17,24 @@ RESAMPLES = 24
 
 
 class ImageObserver(Observer):
-    """Sees pixels and the right answers of the training trials, never the item values.
+    """The base of observers that see pixels and the training trials' answers, never item values.
 
     A subclass needs only `encode`. The readout is the mean of those learned from the design's
     independent training sets.
+
+    Parameters
+    ----------
+    design : Design
+        With items to draw, or images of its own. It gives the pooling and the training.
+
+    Examples
+    --------
+    >>> class InkObserver(tob.ImageObserver):
+    ...     def encode(self, images):
+    ...         return images.mean(axis=(1, 2))
+    >>> design = tob.load_design("cain2018", {"training.sets": 1})
+    >>> InkObserver(design).predict(tob.Trials.from_values([[100] * 6], [[60] * 6]))
+    array([1.])
     """
 
     needs_training = True

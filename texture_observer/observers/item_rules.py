@@ -14,7 +14,23 @@ ITEMS_USED = Parameter(4, 1, 64, "count")
 
 
 class SummaryObserver(Observer):
-    """Takes one number from each ensemble. The task turns those into evidence."""
+    """The base of observers that take one number from each ensemble, and so work in every task.
+
+    A subclass needs only `summary`.
+
+    Parameters
+    ----------
+    design, **parameters
+        As for `Observer`.
+
+    Examples
+    --------
+    >>> class MedianObserver(tob.SummaryObserver):
+    ...     def summary(self, values):
+    ...         return np.nanmedian(values, axis=-1)
+    >>> MedianObserver(tob.load_design("li2017")).predict(tob.Trials.from_values([[5, 5, -40]]))
+    array([1.])
+    """
 
     sees_only_values = True
 
@@ -27,7 +43,18 @@ class SummaryObserver(Observer):
 
 
 class TrueMeanObserver(SummaryObserver, MeanObserver):
-    """Knows the mean exactly."""
+    """Knows the mean exactly. It is the baseline that other observers must beat.
+
+    Parameters
+    ----------
+    design : Design
+
+    Examples
+    --------
+    >>> observer = tob.TrueMeanObserver(tob.load_design("li2017"))
+    >>> observer.respond(tob.Trials.from_values([[10, -4]])).decision_value
+    array([3.])
+    """
 
     name = "true-mean"
 
@@ -43,7 +70,19 @@ class SizeObserver(SummaryObserver):
 
 
 class TotalAreaObserver(SizeObserver):
-    """Chooses the side whose items cover more, taking outlines as filled."""
+    """Chooses the side whose items cover more, taking outlines as filled.
+
+    Parameters
+    ----------
+    design : Design
+        That compares two sets of sizes.
+
+    Examples
+    --------
+    >>> observer = tob.TotalAreaObserver(tob.load_design("cain2018"))
+    >>> observer.predict(tob.Trials.from_values([[50] * 12], [[60] * 6]))
+    array([1.])
+    """
 
     name = "total-area"
 
@@ -57,7 +96,21 @@ class TotalAreaObserver(SizeObserver):
 
 
 class CountBiasObserver(SizeObserver, MeanObserver):
-    """The mean times n^count_weight. It is no theory, but what a theory of the shift must beat."""
+    """The mean times n^count_weight. It is no theory, but what a theory of the shift must beat.
+
+    Parameters
+    ----------
+    design : Design
+        Of sizes.
+    count_weight : float, default 0.5
+        Which is also its shift.
+
+    Examples
+    --------
+    >>> observer = tob.CountBiasObserver(tob.load_design("cain2018"), count_weight=0.3)
+    >>> observer.respond(tob.Trials.from_values([[50] * 12], [[50] * 6])).decision_value
+    array([0.3])
+    """
 
     name = "count-bias"
     parameter_names = ("count_weight",)
@@ -74,7 +127,21 @@ class CountBiasObserver(SizeObserver, MeanObserver):
 
 
 class LargestItemsObserver(SizeObserver):
-    """Averages the k largest items, or all if there are fewer."""
+    """Averages the largest items.
+
+    Parameters
+    ----------
+    design : Design
+        Of sizes.
+    k : int, default 4
+        How many. If there are fewer, it takes all.
+
+    Examples
+    --------
+    >>> observer = tob.LargestItemsObserver(tob.load_design("cain2018"), k=1)
+    >>> observer.predict(tob.Trials.from_values([[20, 100]], [[70, 70]]))
+    array([1.])
+    """
 
     name = "largest-items"
     parameter_names = ("k",)
@@ -88,7 +155,20 @@ class LargestItemsObserver(SizeObserver):
 
 
 class SubsampleObserver(Observer):
-    """Averages k items picked at random, or all if there are fewer."""
+    """Averages a few items that are picked at random.
+
+    Parameters
+    ----------
+    design : Design
+    k : int, default 4
+        How many. If there are fewer, it takes all.
+
+    Examples
+    --------
+    >>> observer = tob.SubsampleObserver(tob.load_design("li2017"), k=1)
+    >>> observer.predict(tob.Trials.from_values([[10, 10, 10, 10, -40]])).round(1)
+    array([0.8])
+    """
 
     name = "subsample"
     parameter_names = ("k",)

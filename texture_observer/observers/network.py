@@ -5,7 +5,22 @@ from .image import ImageObserver
 
 
 class NetworkObserver(ImageObserver):
-    """Reads one layer of the design's `network.model`, averaged over each pooling region."""
+    """Reads one layer of a pretrained network, averaged over each pooling region.
+
+    It needs the `network` extra, and downloads the model the first time.
+
+    Parameters
+    ----------
+    design : Design
+        Its `network.model` is a name on the Hugging Face hub or a folder, and `network.layer` is
+        from 0, or −1 for the last.
+
+    Examples
+    --------
+    >>> design = tob.load_design("cain2018", {"network.model": "microsoft/resnet-18"})
+    >>> tob.NetworkObserver(design).encoding()[:37]
+    'the last layer of microsoft/resnet-18'
+    """
 
     name = "network"
     colors = True

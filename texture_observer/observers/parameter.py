@@ -8,7 +8,22 @@ from ..errors import InputError
 
 
 class Parameter(NamedTuple):
-    """A free parameter's default, and the range in which it is fitted."""
+    """A free parameter, as an observer's `free_parameters` declares it.
+
+    Parameters
+    ----------
+    default : float
+        Its value where it is neither set nor fitted.
+    low, high : float
+        The range in which it is fitted.
+    kind : {"log", "fraction", "linear", "count"}
+        For any positive value, one from 0 to 1, one of either sign, or a whole number.
+
+    Examples
+    --------
+    >>> tob.Parameter(1, 0.1, 10).to_fitted(1)  # on a log scale
+    0.0
+    """
 
     default: float
     low: float
@@ -40,7 +55,22 @@ class Parameter(NamedTuple):
 
 
 class Simpler(NamedTuple):
-    """The observer that another becomes when one of its parameters has this value."""
+    """The observer that another becomes at one value of a parameter: a class's `simpler`.
+
+    `compare` then tests the one against the other by their likelihood ratio.
+
+    Parameters
+    ----------
+    name : str
+        The simpler observer's.
+    parameter, value
+        Where the two are the same.
+
+    Examples
+    --------
+    >>> tob.LeakyObserver.simpler
+    Simpler(name='true-mean', parameter='recency', value=0)
+    """
 
     name: str
     parameter: str

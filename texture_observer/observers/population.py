@@ -22,9 +22,24 @@ CHUNK_VALUES = 2**20
 
 
 class PopulationObserver(NoisyObserver):
-    """Reports a value θ with a probability in proportion to exp(strength·A(θ)).
+    """A noisy population code, after Robinson & Brady (2023) and Utochkin, Choi & Chong (2024).
 
-    A(θ) is the mean over the items s of exp(−(θ ⊖ s)² / 2·tuning²).
+    It reports a value θ with a probability in proportion to exp(strength·A(θ)), where A(θ) is the
+    mean over the items s of exp(−(θ ⊖ s)² / 2·tuning²).
+
+    Parameters
+    ----------
+    design : Design
+    strength : float
+        The higher, the more surely it reports the peak of A.
+    tuning : float
+        The width of each item's hill, on the feature's scale.
+
+    Examples
+    --------
+    >>> observer = tob.PopulationObserver(tob.load_design("li2017"), strength=50, tuning=10)
+    >>> observer.predict(tob.Trials.from_values([[10, 10, 10, -40]])) > 0.9  # by the mode
+    array([ True])
     """
 
     name = "population"

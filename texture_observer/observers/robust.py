@@ -37,7 +37,23 @@ class LateNoiseObserver(Observer):
 
 
 class CompressiveObserver(LateNoiseObserver, StandardObserver):
-    """Li et al. (2017): averages sign(s)·|s|^exponent. An exponent below 1 is robust averaging."""
+    """Averages sign(s)·|s|^exponent, where s is each item ⊖ the standard (Li et al., 2017).
+
+    Parameters
+    ----------
+    design : Design
+        With a boundary or a probe.
+    exponent : float
+        Below 1, outliers count for less. At 1 this is plain averaging.
+    gain : float
+        The slope of the logistic function from the estimate to a choice.
+
+    Examples
+    --------
+    >>> observer = tob.CompressiveObserver(tob.load_design("li2017"), exponent=0.5)
+    >>> observer.predict(tob.Trials.from_values([[10, 10, 10, -40]])) > 0.5  # the mean is below 0
+    array([ True])
+    """
 
     name = "compressive"
     parameter_names = ("gain", "exponent")
@@ -54,7 +70,22 @@ class CompressiveObserver(LateNoiseObserver, StandardObserver):
 
 
 class RobustLossObserver(LateNoiseObserver, MeanObserver):
-    """After Teng, Li & Zhang (2021): the m that minimizes Σ −exp(−(s − m)² / 2·width²)."""
+    """Takes the m that minimizes Σ −exp(−(s ⊖ m)² / 2·width²), after Teng, Li & Zhang (2021).
+
+    Parameters
+    ----------
+    design : Design
+    width : float
+        On the feature's scale. Items much farther than this from the rest count for nothing.
+    gain : float
+        The slope of the logistic function from the estimate to a choice.
+
+    Examples
+    --------
+    >>> observer = tob.RobustLossObserver(tob.load_design("li2017"), width=10)
+    >>> observer.predict(tob.Trials.from_values([[10, 10, 10, -40]])) > 0.5
+    array([ True])
+    """
 
     name = "robust-loss"
     parameter_names = ("gain", "width")

@@ -11,7 +11,22 @@ from .image import ImageObserver
 
 
 class TextureObserver(ImageObserver):
-    """`subset` is "full", "cov", "lum", "plenoptic", or "color": the full set of three channels."""
+    """Cain & Cain (2018): a linear readout of texture statistics. It trains itself on first use.
+
+    Parameters
+    ----------
+    design : Design
+        With items to draw, or images of its own. It gives the pooling, pyramid and training.
+    subset : {"full", "cov", "lum", "color", "plenoptic"}
+        One of the paper's three sets, the full set of three color channels, or plenoptic's.
+
+    Examples
+    --------
+    >>> design = tob.load_design("cain2018", {"pooling.size": 64, "training.sets": 1})
+    >>> observer = tob.TextureObserver(design, "cov")
+    >>> observer.predict(tob.Trials.from_values([[120] * 6], [[60] * 6]))
+    array([1.])
+    """
 
     def __init__(self, design: Design, subset: str = "full") -> None:
         if subset not in (subsets := [*NESTED, "plenoptic"]):

@@ -10,7 +10,21 @@ from .parameter import Parameter, Simpler
 
 
 class WeightingObserver(MeanObserver):
-    """Σ w·s / Σ w."""
+    """The base of weighted means, Σ w·s / Σ w. A subclass needs only `log_weights`.
+
+    Parameters
+    ----------
+    design, **parameters
+        As for `Observer`.
+
+    Examples
+    --------
+    >>> class InlierObserver(tob.WeightingObserver):
+    ...     def log_weights(self, values, trials):
+    ...         return -abs(values) / 10
+    >>> InlierObserver(tob.load_design("li2017")).predict(tob.Trials.from_values([[5, -40]]))
+    array([1.])
+    """
 
     @abstractmethod
     def log_weights(self, values: np.ndarray, trials: Trials) -> np.ndarray:
@@ -24,9 +38,20 @@ class WeightingObserver(MeanObserver):
 
 
 class AmplificationObserver(WeightingObserver):
-    """After Kanaya, Hayashi & Whitney (2018): w = s^salience for sizes.
+    """Gives salient items more weight, after Kanaya, Hayashi & Whitney (2018).
 
-    For other features, w grows by a factor of e^salience over each quarter of the range.
+    Parameters
+    ----------
+    design : Design
+    salience : float, default 1
+        A size s has the weight s^salience. For other features, the weight grows by a factor of
+        e^salience over each quarter of the range. At 0 this is the true mean.
+
+    Examples
+    --------
+    >>> observer = tob.AmplificationObserver(tob.load_design("cain2018"), salience=2)
+    >>> observer.predict(tob.Trials.from_values([[20, 100]], [[70, 70]]))  # the left looks larger
+    array([1.])
     """
 
     name = "amplification"
@@ -44,7 +69,21 @@ class AmplificationObserver(WeightingObserver):
 
 
 class LeakyObserver(WeightingObserver):
-    """Leaky integration: w = exp(recency·i), for the i-th item in time."""
+    """Leaky integration: later items count for more.
+
+    Parameters
+    ----------
+    design : Design
+        With a sequence.
+    recency : float, default 0.2
+        The i-th item in time has the weight exp(recency·i). Below 0, earlier items count for more.
+
+    Examples
+    --------
+    >>> observer = tob.LeakyObserver(tob.load_design("orientation-sequence"), recency=0.5)
+    >>> observer.predict(tob.Trials.from_values([[-10, 10], [10, -10]]))
+    array([1., 0.])
+    """
 
     name = "leaky"
     parameter_names = ("recency",)
@@ -71,9 +110,21 @@ class LeakyObserver(WeightingObserver):
 
 
 class FovealObserver(WeightingObserver):
-    """After Ji, Chen & Fu (2014): w = exp(−falloff·e).
+    """Gives items near fixation more weight, after Ji, Chen & Fu (2014).
 
-    e is an item's distance from fixation, over the panel's height.
+    Parameters
+    ----------
+    design : Design
+        With positions that differ in their distance from fixation.
+    falloff : float, default 2
+        An item's weight is exp(−falloff·e), where e is that distance over the panel's height.
+
+    Examples
+    --------
+    >>> design = tob.load_design("size-probe")
+    >>> observer = tob.FovealObserver(design, falloff=4)
+    >>> observer.predict(tob.make_trials(design)[:5]).shape
+    (5,)
     """
 
     name = "foveal"

@@ -51,10 +51,25 @@ def check_result_folder(folder: Path, command: str, inputs: list[Path], replace:
 
 
 def write_result(result: Result, folder: str | Path, *, replace: bool = False) -> Path:
-    """Write the tables as CSV, the figures as PDF and PNG, and report.html. Returns its path.
+    """Write a result's tables as CSV, its figures as PDF and PNG, and its report.
 
-    An earlier result in the folder is replaced whole. Any other file, or one of that result's
-    that was edited since, is replaced only with `replace`.
+    Parameters
+    ----------
+    result : Result
+    folder : str or Path
+        An earlier result in it is replaced whole.
+    replace : bool
+        Whether to replace any other file too, or one of that result's that was edited since.
+
+    Returns
+    -------
+    Path
+        Of report.html.
+
+    Examples
+    --------
+    >>> tob.write_result(tob.run("wyart", "true-mean"), "out").name
+    'report.html'
     """
     output = OutputFolder(Path(folder), RESULT, result.inputs, replace)
     with output.staged(result.provenance | {"notes": result.notes}) as stage:

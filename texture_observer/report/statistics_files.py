@@ -23,9 +23,24 @@ def check_statistics_path(path: Path, inputs: Sequence[Path] = (), replace: bool
 
 
 def write_statistics(measured: FileStatistics, path: str | Path, *, replace: bool = False) -> None:
-    """.npz and .mat hold each family, `vector` and `names`; .csv has a row for each image.
+    """Save the statistics of image files.
 
-    Only with `replace` is a file replaced that holds anything but such statistics.
+    Parameters
+    ----------
+    measured : FileStatistics
+        From `measure_files`.
+    path : str or Path
+        .npz and .mat hold each family, `vector` and `names`; .csv has a row for each image.
+    replace : bool
+        Whether to replace a file that holds anything but such statistics.
+
+    Examples
+    --------
+    >>> from PIL import Image
+    >>> Image.new("L", (256, 256)).save("black.png")
+    >>> tob.write_statistics(tob.measure_files(["black.png"]), "black.npz")
+    >>> np.load("black.npz")["vector"].shape
+    (1, 2456)
     """
     path, statistics = Path(path), measured.statistics
     check_statistics_path(path, measured.inputs, replace)

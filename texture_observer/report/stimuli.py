@@ -35,12 +35,31 @@ def write_stimuli(
     *,
     replace: bool = False,
 ) -> Path:
-    """Write full-size PNGs and trials.csv, whose path is returned. PsychoPy loads it as conditions.
+    """Write a design's displays as full-size PNGs, with a table that PsychoPy loads as conditions.
 
-    What `separate` gives is written in place of its design's own trials.
     Each interval, frame or probe has a file and a column of its own. If some trials train,
-    displays.toml is a design that reads the files back as a user's own displays. People may have
-    seen the stimuli in the folder already, so different ones take their place only with `replace`.
+    displays.toml is a design that reads the files back as a user's own displays.
+
+    Parameters
+    ----------
+    design : str, Path, Design or Separation
+        What `separate` gives is written in place of its design's own trials.
+    folder : str or Path
+    jobs : int, optional
+        The cores to draw on. By default, all.
+    replace : bool
+        Whether to replace different stimuli, which people may have seen, or files of your own.
+
+    Returns
+    -------
+    Path
+        Of trials.csv.
+
+    Examples
+    --------
+    >>> table = tob.write_stimuli(tob.load_design("li2017", {"trials": 8}), "stimuli")
+    >>> len(list(table.parent.glob("images/*.png")))
+    8
     """
     separation = design if isinstance(design, Separation) else None
     design = design.design if isinstance(design, Separation) else load_design(design)

@@ -25,7 +25,22 @@ def check_image_path(path: Path, inputs: Sequence[Path] = (), replace: bool = Fa
 
 
 def write_synthesis(synthesis: Synthesis, path: str | Path, *, replace: bool = False) -> None:
-    """Save as PNG, TIFF or BMP. Only with `replace` is an image replaced that is no synthesis."""
+    """Save a synthesis without loss.
+
+    Parameters
+    ----------
+    synthesis : Synthesis
+    path : str or Path
+        A .png, .tif or .bmp file.
+    replace : bool
+        Whether to replace an image that is no synthesis.
+
+    Examples
+    --------
+    >>> tob.write_synthesis(tob.synthesize(np.eye(32), subset="lum", steps=1), "made.png")
+    >>> tob.read_image("made.png").shape
+    (32, 32)
+    """
     check_image_path(Path(path), replace=replace)
     info = PngImagePlugin.PngInfo()
     info.add_text("Software", SOFTWARE)

@@ -140,10 +140,26 @@ def _matches(table: Table, column: str, value: str) -> np.ndarray:
 
 
 def load_mapping(source: str | Path | None = None, changes: Sequence[str] = ()) -> Mapping:
-    """A mapping from a TOML file or a preset's name, with changes such as 'keys.left=f'.
+    """Load a mapping, which says what the columns of response files mean.
 
-    A change without a table, 'choice=key_resp.keys', names a column. Changes to one entry add up.
-    They replace the file's entry, except that rows to `drop` and files to `skip` add to it.
+    Parameters
+    ----------
+    source : str or Path, optional
+        A TOML file, or a preset's name for its own.
+    changes : list of str
+        As for --map, such as 'keys.left=f'. One without a table, 'choice=key_resp.keys', names a
+        column. Changes to one entry add up. They replace the file's entry, except that rows to
+        `drop` and files to `skip` add to it.
+
+    Returns
+    -------
+    Mapping
+        For `read_responses`, `psychometric` or `compare`.
+
+    Examples
+    --------
+    >>> tob.load_mapping(changes=["choice=key_resp.keys"]).columns
+    {'choice': ['key_resp.keys']}
     """
     data: dict[str, Any] = {}
     if str(source) in preset_names():

@@ -44,6 +44,20 @@ def read_responses(
         The trials.csv to which files that give a trial id are joined.
     by
         Columns of conditions, to be analyzed apart.
+
+    Returns
+    -------
+    Responses
+        The `trials`, the `choices`, each trial's `labels` with its participant, and a count of what
+        was `left_out`. `psychometric` and `compare` take it in place of files.
+
+    Examples
+    --------
+    >>> with open("p1.csv", "w") as file:
+    ...     print("left_n,left_mean,right_n,right_mean,key", "6,120,12,60,f", sep="\\n", file=file)
+    >>> mapping = tob.load_mapping(changes=["choice=key", "keys.left=f", "keys.right=j"])
+    >>> tob.read_responses("p1.csv", mapping).choices
+    array([1.])
     """
     by = list({column_key(name): name for name in ([by] if isinstance(by, str) else by)}.values())
     if "participant" in map(column_key, by):

@@ -16,6 +16,20 @@ class TextureStatistics(Mapping[str, Any]):
     """A mapping from each family's name to an array whose first axis runs over the images.
 
     Lags that don't fit the coarsest grids are NaN in the families, and left out of `vector`.
+
+    Attributes
+    ----------
+    vector : array, (n_images, n_features)
+    names : list of str
+        The labels of its columns.
+    entries, shapes
+        All the families side by side, NaN included, and the shape of each.
+
+    Examples
+    --------
+    >>> statistics = tob.texture_statistics(np.eye(256), subset="lum")
+    >>> list(statistics), statistics.vector.shape, statistics.names[0]
+    (['pixelStats', 'pixelLPStats'], (1, 16), 'pixelStats[0]')
     """
 
     entries: Any

@@ -37,10 +37,40 @@ def columns_of(table: Table, task: Task | None = None) -> Columns | None:
 
 
 def make_trials(design: Design) -> Trials:
-    """The trials of the experiment. Those that image observers learn from have `training` set."""
+    """Draw the trials of an experiment, which follow from its seed.
+
+    Parameters
+    ----------
+    design : Design
+
+    Returns
+    -------
+    Trials
+        Those that image observers learn from have `training` set.
+
+    Examples
+    --------
+    >>> tob.make_trials(tob.load_design("cain2018")).values.shape
+    (816, 2, 12)
+    """
     return task_of(design).trials()
 
 
 def training_trials(design: Design) -> Trials:
-    """The easiest trials: those of the experiment if it has any, else ones generated apart."""
+    """The trials that an image observer first learns from.
+
+    Parameters
+    ----------
+    design : Design
+
+    Returns
+    -------
+    Trials
+        The easiest of the experiment if it has any, and else ones that are drawn apart.
+
+    Examples
+    --------
+    >>> np.unique(tob.training_trials(tob.load_design("cain2018")).level)
+    array([-1.,  1.])
+    """
     return task_of(design).training_trials()

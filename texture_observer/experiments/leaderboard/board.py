@@ -140,6 +140,26 @@ def leaderboard(
     checkpoints
         A folder that keeps each finished cell. One is fitted again only if its table, its design,
         or the observer's settings or code have changed.
+    device, jobs
+        As for `run`.
+
+    Returns
+    -------
+    Result
+        Its `leaderboard` has each observer's held-out bits a trial above the true mean's, in each
+        study.
+
+    Examples
+    --------
+    A table in the folder that TEXTURE_OBSERVER_DATA names is used without a download. This one is
+    simulated.
+
+    >>> import os
+    >>> plan = tob.power("sengupta2024", "count-bias", people=[3], trials=[100], runs=2)
+    >>> plan["simulated"].to_csv(f"{os.environ['TEXTURE_OBSERVER_DATA']}/sengupta2024.csv")
+    >>> board = tob.leaderboard("sengupta2024", "count-bias", jobs=1)["leaderboard"]
+    >>> sorted(board.observer)
+    ['count-bias', 'true-mean']
     """
     names = list(dict.fromkeys([studies] if isinstance(studies, str) else studies or STUDIES))
     for name in set(names) - STUDIES.keys():

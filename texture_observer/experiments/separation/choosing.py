@@ -30,7 +30,26 @@ HOPELESS = 100_000
 
 @dataclass(frozen=True, eq=False)
 class Separation:
-    """`write_stimuli` takes it in place of a design."""
+    """What `separate` gives. `write_stimuli` takes it in place of a design.
+
+    Attributes
+    ----------
+    design, observers, noise
+        What the trials were chosen for.
+    trials : Trials
+    chosen : bool array
+        Whether each trial was picked. The others are ordinary ones.
+    table : DataFrame
+        For each observer as the truth: its evidence in bits a trial, and the trials needed.
+    conclusion : str
+        The same in words.
+
+    Examples
+    --------
+    >>> design = tob.load_design("wyart", {"trials": 100})
+    >>> len(tob.separate(design, ["leaky", "true-mean"]).trials)
+    100
+    """
 
     design: Design
     observers: list[Observer]
@@ -56,14 +75,27 @@ def separate(
     device: str = "cpu",
     jobs: int | None = None,
 ) -> Separation:
-    """As many trials as the design has, chosen from its own kind to tell two observers apart.
+    """Choose trials that tell two observers apart: as many as the design has, and of its own kind.
 
     Parameters
     ----------
+    design, device, jobs
+        As for `run`.
     observers
         The two, with the parameters that they would have if they were true.
     noise
         As for `power`.
+
+    Returns
+    -------
+    Separation
+        The trials, and how many of them a person must do.
+
+    Examples
+    --------
+    >>> design = tob.load_design("wyart", {"trials": 100})
+    >>> tob.write_stimuli(tob.separate(design, ["leaky", "true-mean"]), "decisive").name
+    'trials.csv'
     """
     design = load_design(design)
     task, pair = task_of(design), make_observers(design, observers)
