@@ -11,7 +11,7 @@ from ..studies import STUDIES, study_table
 
 @dataclass(frozen=True, eq=False)
 class Credit(Section):
-    """Whose data they are, where they are from, and their license."""
+    """Whose data they are, where they are from, their license, and what was left out of them."""
 
     credit: str
 
@@ -23,4 +23,4 @@ def published(design: Design) -> tuple[Path, list[Credit]]:
             f"none: {', '.join(STUDIES)}."
         )
     study = STUDIES[design.name]
-    return study_table(study), [Credit(study.credit)]
+    return study_table(study), [Credit(study.account)]

@@ -21,6 +21,7 @@ class Squircles(Study):
     repository = "jdobalaguer/squircles_parallel"
     commit = "10cc069e75f2facb3c426d1f45cb29902cfb87ba"
     effect = "place"
+    omitted = "1770 trials, in 12 files that are not sessions of 750"
 
     def convert(self, paths: list[Path]) -> pd.DataFrame:
         sessions: dict[int, dict[str, Any]] = {}

@@ -30,6 +30,8 @@ class Study(ABC):
     license: ClassVar[str] = "no license stated"
     conditions: ClassVar[tuple[str, ...]] = ()
     """The columns whose values are fitted apart."""
+    omitted: ClassVar[str] = ""
+    """What `convert` leaves out of the authors' files, with counts. Reports repeat it."""
     effect: ClassVar[str]
     """What its people's responses are shown against: the count ratio, or a grouping of items."""
 
@@ -43,6 +45,12 @@ class Study(ABC):
     @property
     def credit(self) -> str:
         return f"{self.authors}, github.com/{self.repository} at {self.commit[:7]}; {self.license}"
+
+    @property
+    def account(self) -> str:
+        """The credit, and what the table lacks."""
+        omitted = f" Left out of the authors' files: {self.omitted}." * bool(self.omitted)
+        return f"Data: {self.credit}.{omitted}"
 
     @property
     def sources(self) -> list[Source]:

@@ -23,6 +23,7 @@ class KillebrewsStudy(Study):
 class Killebrew(KillebrewsStudy):
     name = "killebrew"
     effect = "count"
+    omitted = "4700 trials of another task"
 
     def convert(self, paths: list[Path]) -> pd.DataFrame:
         people = []
@@ -43,6 +44,7 @@ class Killebrew(KillebrewsStudy):
 class KillebrewScatter(KillebrewsStudy):
     name = "killebrew-scatter"
     effect = "rank"
+    omitted = "5940 trials with a noise overlay"
 
     def convert(self, paths: list[Path]) -> pd.DataFrame:
         return pd.concat(self._session(number, path) for number, path in enumerate(paths, start=1))

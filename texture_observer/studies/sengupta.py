@@ -17,6 +17,7 @@ class Sengupta2024(Study):
     commit = "64d1002acaceddc7784aebf46182e12225a373e9"
     license = "MIT license"
     effect = "count"
+    omitted = "864 trials of another task"
 
     def convert(self, paths: list[Path]) -> pd.DataFrame:
         people = []
@@ -33,10 +34,11 @@ class Sengupta2024(Study):
 
 
 class Sengupta2024Durations(Sengupta2024):
-    """Four of its 53 files repeat another's trials, and are not among the sources."""
-
     name = "sengupta2024-2"
     conditions = ("duration_ms",)
+    omitted = (
+        "4 files that repeat another's trials, 5236 trials of another task, and 1 without an answer"
+    )
 
     def _conditions(self, saved: pd.DataFrame) -> dict[str, pd.Series]:
         return {"duration_ms": (1000 * saved.time).round().astype(int)}

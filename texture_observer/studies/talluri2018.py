@@ -15,6 +15,7 @@ class Talluri2018(Study):
     license = "MIT license"
     conditions = ("condition",)
     effect = "order"
+    omitted = "14,434 trials without an estimate, and 1192 on which the person didn't do as told"
 
     def convert(self, paths: list[Path]) -> pd.DataFrame:
         """The trials with an estimate, on which the person chose if and only if told to."""

@@ -32,7 +32,7 @@ class CreditView(View[Credit]):
 
     def notes(self) -> Iterator[str]:
         for own in self.sections:
-            yield f"Data: {own.credit}."
+            yield own.credit
 
 
 class ScreeningView(View[Screening]):

@@ -101,7 +101,7 @@ class LeaderboardView(View[Leaderboard]):
         page.heading(study.name)
         page.text(
             f"{facts.design.description} {rows.people.iloc[0]} people did {rows.trials.iloc[0]} "
-            f"trials. Data: {study.credit}."
+            f"trials. {study.account}"
         )
         page.text(
             " ".join([*[SEEN[facts.known]] * bool(facts.design.items), *facts.design.assumptions])
