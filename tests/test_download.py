@@ -146,3 +146,11 @@ def test_converters_give_the_trials_of_separate_conversions(shared):
     level, ratio = np.log2(ours.first_mean / 50), np.log2(ours.first_n / 13)
     fit = tob.fit_psychometric(level, ours.choice == "first", ratio, lapse=0)
     assert fit.shift.value == pytest.approx(0.459, abs=5e-4)
+
+
+def test_a_report_counts_what_the_conversion_left_out(tmp_path, monkeypatch):
+    monkeypatch.setenv("TEXTURE_OBSERVER_DATA", str(tmp_path))
+    plan = tob.power("talluri2018", "leaky", people=[2], trials=[60], runs=1, jobs=1)
+    plan["simulated"].to_csv(tmp_path / "talluri2018.csv", index=False)
+    notes = tob.compare("talluri2018", observers="true-mean", jobs=1).notes
+    assert any("1192 on which the person didn't do as told" in note for note in notes)
