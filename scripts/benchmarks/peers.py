@@ -1,11 +1,15 @@
 """The headline ratios, each beside its peer in the same run."""
 
+import multiprocessing
 import os
 import platform
+import resource
 import sys
 import tempfile
 import time
 import warnings
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 
 import numpy as np
 import plenoptic
@@ -19,6 +23,17 @@ from scripts.benchmarks.process import COMMAND, timed_process
 from tests.oracle import monte_carlo
 
 CORES = os.cpu_count()
+SHAPES = {
+    (128, 128, 128): (8, 16),
+    (48, 192, 224): (4, 8),
+    (32, 256, 256): (2, 4, 8),
+    (16, 320, 384): (1, 2),
+    (8, 512, 512): (1, 2),
+    (4, 800, 640): (1,),
+    (2, 1024, 1024): (1,),
+    (1, 2048, 2048): (1,),
+}
+"""Stacks of images, and the batch sizes among which plenoptic's best lies."""
 
 
 def best_times(*jobs, repeats=3):
@@ -31,57 +46,68 @@ def best_times(*jobs, repeats=3):
     return times.min(axis=0)
 
 
-def plenoptic_time(images, batches, device="cpu"):
-    """Seconds an image for the forward pass, at the best of these batch sizes."""
-    model = plenoptic.models.PortillaSimoncelli(images.shape[1:], 4, 4, 9).to(device)
-    tensor = torch.from_numpy(images[: 2 * max(batches), None])
+def forward_passes(images, batches, neighborhood=9, device="cpu"):
+    """plenoptic on all the images, without gradients: a job for each batch size."""
+    model = plenoptic.models.PortillaSimoncelli(images.shape[1:], 4, 4, neighborhood).to(device)
+    tensor = torch.from_numpy(images[:, None])
 
     def forward(batch):
-        return lambda: [model(part.to(device)).cpu() for part in tensor.split(batch)]
+        return torch.no_grad()(
+            lambda: [model(part.to(device)).cpu() for part in tensor.split(batch)]
+        )
 
-    with torch.no_grad():
-        return best_times(*map(forward, batches)).min() / len(tensor)
-
-
-def our_times(images, *options):
-    jobs = (lambda o=o: tob.texture_statistics(images, **o) for o in options)
-    return best_times(*jobs, repeats=5) / len(images)
-
-
-def fft_share(images):
-    with torch.profiler.profile() as profile:
-        (total,) = best_times(lambda: tob.texture_statistics(images, jobs=1), repeats=1)
-    return (
-        sum(e.self_cpu_time_total for e in profile.key_averages() if "_fft_" in e.key) / 1e6 / total
-    )
+    return list(map(forward, batches))
 
 
 def statistics():
     torch.set_num_threads(1)
-    for shape, batches in ((192, 256, 256), (1, 2, 4, 8, 16)), ((24, 800, 640), (1, 2, 4)):
+    print("| image | plenoptic | full set | cov set | all cores over one |\n|---|---|---|---|---|")
+    for shape, batches in SHAPES.items():
         images = np.random.default_rng(0).random(shape, np.float32)
-        full, cov, parallel = our_times(
-            images, {"jobs": 1}, {"jobs": 1, "subset": "cov"}, {"jobs": CORES}
-        )
-        peer = plenoptic_time(images, batches)
-        print(f"{shape[1]}×{shape[2]}, one thread: plenoptic {1e3 * peer:.1f} ms an image")
+        neighborhood = 9 if min(shape[1:]) >= 160 else 7  # the widest that plenoptic takes there
+        ours = partial(tob.texture_statistics, images, neighborhood=neighborhood, jobs=1)
+        jobs = ours, partial(ours, subset="cov"), partial(ours, jobs=CORES)
+        times = best_times(*jobs, *forward_passes(images, batches, neighborhood))
+        full, cov, parallel, *peers = 1e3 * times / len(images)
+        peer, gain = min(peers), f"{full / parallel:.1f}×" if len(images) > 1 else ""
         print(
-            f"  full {1e3 * full:.2f} ms, {peer / full:.1f}×; FFTs are {fft_share(images):.0%} of "
-            "it"
+            f"| {shape[1]} × {shape[2]} | {peer:.1f} ms | {full:.1f} ms, **{peer / full:.1f}×** | "
+            f"{peer / cov:.0f}× | {gain} |",
+            flush=True,
         )
-        print(f"  cov {1e3 * cov:.2f} ms, {peer / cov:.0f}×")
-        print(f"  {CORES} cores give {full / parallel:.2f}× the throughput of one")
         if torch.cuda.is_available():
-            (ours,) = our_times(images, {"device": "cuda"})
-            peer = plenoptic_time(images, [*batches, len(images) // 2], "cuda")
-            print(f"  {torch.cuda.get_device_name()}: {1e3 * ours:.3f} ms, {peer / ours:.1f}×")
+            peers = forward_passes(images, {*batches, len(images)}, neighborhood, "cuda")
+            full, *peers = best_times(partial(ours, device="cuda"), *peers)
+            print(f"| on {torch.cuda.get_device_name()} | | **{min(peers) / full:.1f}×** | | |")
+
+
+def large_image(height, width):
+    """In a fresh process: nanoseconds a pixel the first time and at best, and bytes a pixel."""
+    image = np.random.default_rng(0).integers(0, 256, (height, width), np.uint8)
+    tob.texture_statistics(image[:64, :64])
+    before = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    times = [
+        best_times(lambda: tob.texture_statistics(image, jobs=1), repeats=1)[0] for _ in range(3)
+    ]
+    held = 1024 * (resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before)
+    return np.array([1e9 * times[0], 1e9 * min(times), held]) / image.size
+
+
+def large_images():
+    for shape in (1152, 1728), (3648, 5472), (1280, 1600), (4000, 5120):
+        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+            first, best, held = pool.submit(large_image, *shape).result()
+        print(
+            f"{shape}: {best:.0f} ns a pixel ({first:.0f} the first time), {held:.0f} bytes",
+            flush=True,
+        )
 
 
 def plenoptic_extraction():
     """Seconds for the 1632 images of Cain & Cain's experiment, on every core."""
     torch.set_num_threads(CORES)
     images = np.random.default_rng(0).random((32, 256, 256), np.float32)
-    return 1632 * plenoptic_time(images, (2, 4, 8, 16))
+    return 1632 * best_times(*forward_passes(images, (2, 4, 8, 16))).min() / len(images)
 
 
 def whole_run():
@@ -154,6 +180,7 @@ if __name__ == "__main__":
         f"{plenoptic.__version__}"
     )
     statistics()
+    large_images()
     whole_run()
     with threadpool_limits(1):
         choice_probabilities()

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 from PIL import Image
 from skimage.data import grass
 
@@ -18,12 +19,15 @@ from scripts.simulation import boundary_people, simulated_person, two_sided_peop
 from texture_observer.tasks import task_of
 
 TIMER = """
-import time, sklearn.svm, torch, plenoptic, texture_observer as tob, texture_observer.report.views
+import time, sklearn.svm, torch, texture_observer as tob, texture_observer.report.views
 start = time.perf_counter()
 {}
 print(time.perf_counter() - start)
 """
 UNDRAWN = {"items": "unset", "layout": "unset"}
+RIVALS = ["count-bias", "amplification", "foveal", "equivalent-noise", "population"]
+LITTLE_TRAINING = {"training.sets": 1, "training.examples": 48, "testing.displays": 0}
+SMALL_NETWORK = {"network.model": "microsoft/resnet-18"}
 
 
 class Case(NamedTuple):
@@ -76,6 +80,11 @@ def design(preset, key, **changes):
     return lambda n: Path("d.toml").write_text(
         tob.load_design(preset, changes | {key: n}).to_toml()
     )
+
+
+def simulated_wyart(n):
+    people_of("wyart", tob.LeakyObserver, 400)(n)
+    pd.read_csv("people.csv").assign(experiment="simulated").to_csv("wyart.csv", index=False)
 
 
 def own_displays(n):
@@ -172,6 +181,41 @@ CASES = [
         "power sengupta2024 --runs {n}",
         "tob.power('sengupta2024', runs={n})",
     ),
+    *(
+        Case(
+            f"run {preset}, {{n}} trials, {title}",
+            n,
+            "run d.toml " + " ".join(f"--observer {name}" for name in names),
+            f"tob.run('d.toml', {names})",
+            design(preset, "trials", **changes),
+        )
+        for preset, title, names, n, changes in [
+            ("size-probe", "rivals", RIVALS, 2160, {}),
+            ("orientation-sequence", "rivals", ["leaky", *RIVALS[-2:]], 4800, {}),
+            ("hue", "texture-color", ["texture-color"], 36, LITTLE_TRAINING),
+            ("size-adjustment", "network", ["network"], 36, LITTLE_TRAINING | SMALL_NETWORK),
+        ]
+    ),
+    Case(
+        "stimuli wyart --separate, {n} trials",
+        200,
+        "stimuli d.toml --separate leaky,amplification",
+        "tob.separate('d.toml', ['leaky', 'amplification'])",
+        design("wyart", "trials"),
+    ),
+    Case(
+        "leaderboard wyart, 3 observers, {n} trials",
+        4000,
+        "leaderboard --study wyart --observer leaky --observer amplification",
+        "tob.leaderboard('wyart', ['leaky', 'amplification'])",
+        simulated_wyart,
+    ),
+    Case(
+        "synthesize cain2018 --trial 500, {n} steps",
+        2,
+        "synthesize cain2018 --trial 500 --steps {n} --tolerance 0.001",
+        "tob.synthesize_trial('cain2018', 500, steps={n}, tolerance=0.001)",
+    ),
     Case(
         "synthesize 160×{n}, 5 steps",
         160,
@@ -190,6 +234,7 @@ def measure(case, n):
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         os.environ["TEXTURE_OBSERVER_CACHE"] = f"{folder}/cache"
+        os.environ["TEXTURE_OBSERVER_DATA"] = folder
         if case.prepare:
             case.prepare(n)
         if case.cached:

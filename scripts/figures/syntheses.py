@@ -1,4 +1,4 @@
-"""Syntheses of two textures, and Cain & Cain's Figure 3 from a folder of faces.
+"""Syntheses of two textures and of a trial, and Cain & Cain's Figure 3 from a folder of faces.
 
 python -m scripts.figures.syntheses FACES_FOLDER
 """
@@ -11,12 +11,13 @@ from skimage import data
 import texture_observer as tob
 from texture_observer.report.figures.style import panels, paper_style
 
+TRIAL = 500
 
-def synthesis(name, image, subset="full"):
-    made = tob.synthesize(image, subset=subset)
+
+def reported(name, made):
     matched = made.errors[made.errors.matched]
     worst = matched.loc[matched.error.idxmax()]
-    print(f"{name}, {subset}: largest error {worst.error:.1%} ({worst.family})", flush=True)
+    print(f"{name}: largest error {worst.error:.1%} ({worst.family})", flush=True)
     return made.image
 
 
@@ -30,16 +31,37 @@ def save(images, columns, size, name):
         figure.savefig(f"docs/figures/{name}.jpg", dpi=150, pil_kwargs={"quality": 88})
 
 
-if __name__ == "__main__":
-    textures = {}
+def textures():
+    images = {}
     for name in "brick", "gravel":
-        textures[name] = image = getattr(data, name)()[:256, :256]
-        textures |= {f"{name}, {s}": synthesis(name, image, s) for s in ("full", "cov", "lum")}
-    save(textures, 4, (1.85, 1.85), "syntheses")
+        images[name] = image = getattr(data, name)()[:256, :256]
+        for subset in "full", "cov", "lum":
+            title = f"{name}, {subset}"
+            images[title] = reported(title, tob.synthesize(image, subset=subset))
+    save(images, 4, (1.85, 1.85), "syntheses")
 
-    design = tob.load_design("faces", {"items.folder": sys.argv[1], "pixels_per_unit": 0.75})
-    trials = tob.make_trials(design)  # the first trial has 2 smiles on the left and 14 on the right
-    crowds = np.hsplit(tob.Renderer(design).trial(trials, 0)[..., 0], 2)
+
+def trial():
+    design = tob.load_design("cain2018")
+    images = {f"trial {TRIAL}": tob.Renderer(design).trial(tob.make_trials(design), TRIAL - 1)}
+    for subset in "full", "cov", "lum":
+        images[f"texture-{subset}"] = reported(subset, tob.synthesize_trial(design, TRIAL, subset))
+    for kind in "grid", "eccentric":
+        made = tob.synthesize_trial(design.replace({"pooling.kind": kind}), TRIAL)
+        images[f"texture-full, {kind} pooling"] = reported(kind, made)
+    save(images, 3, (2.45, 1.55), "trial")
+
+
+def crowds(faces):
+    """The first trial has 2 smiles on the left, and 14 on the right."""
+    design = tob.load_design("faces", {"items.folder": faces, "pixels_per_unit": 0.75})
+    shown = np.hsplit(tob.Renderer(design).trial(tob.make_trials(design), 0)[..., 0], 2)
     titles = "A  2 of 16 smile", "B  14 of 16 smile", "C  synthesis of A", "D  synthesis of B"
-    images = [*crowds, *(synthesis("crowd", crowd) for crowd in crowds)]
+    images = [*shown, *(reported("crowd", tob.synthesize(crowd)) for crowd in shown)]
     save(dict(zip(titles, images, strict=True)), 2, (2.8, 3.4), "figure3")
+
+
+if __name__ == "__main__":
+    textures()
+    trial()
+    crowds(sys.argv[1])
