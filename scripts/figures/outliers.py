@@ -9,7 +9,7 @@ import numpy as np
 
 import texture_observer as tob
 from texture_observer.observers import make_observers, prepare
-from texture_observer.report.figures.style import panels, paper_style, series_styles
+from texture_observer.report.figures.style import lay_out, panels, paper_style, series_styles
 
 DISPLAYS, NUDGE = 32, 2
 NAMES = ["texture-full", "texture-cov"]
@@ -51,4 +51,5 @@ if __name__ == "__main__":
         design = tob.load_design("cain2018", {"set_sizes": [[12, 12]]})
         draw(right, design, [40], [20, 40, 60, 80, 100, 120, 145], spread=4)
         right.set_xlabel("One disc's diameter (pixels)")
+        lay_out(figure)
         figure.savefig("docs/figures/outliers.png", dpi=150)

@@ -10,7 +10,7 @@ import texture_observer as tob
 from scripts.simulation import boundary_person
 from texture_observer.observers import make_observers
 from texture_observer.parallel import map_processes
-from texture_observer.report.figures.style import COLORS, legend_below, panels, paper_style
+from texture_observer.report.figures.style import COLORS, lay_out, legend_below, panels, paper_style
 
 PRESETS = "ni2025", "bimodal"
 NAMES = ["efficient", "standard-bayes", "compressive", "robust-loss"]
@@ -93,4 +93,5 @@ if __name__ == "__main__":
         for ax in axes[:2]:
             ax.axline((0.5, 0.5), (1, 1), c="0.6", lw=0.7, zorder=0)
         legend_below(figure)
+        lay_out(figure)
         figure.savefig("docs/figures/recovery.png", dpi=150)

@@ -13,6 +13,7 @@ from texture_observer.observers import make_observer
 from texture_observer.parallel import map_processes
 from texture_observer.report.figures.style import (
     as_points,
+    lay_out,
     legend_below,
     panels,
     paper_style,
@@ -95,6 +96,7 @@ def draw_parameters(table):
             for axis in ax.xaxis, ax.yaxis:
                 axis.set(major_formatter=FormatStrFormatter("%g"), minor_formatter=NullFormatter())
     legend_below(figure)
+    lay_out(figure)
     figure.savefig("docs/figures/rival-parameters.png", dpi=150)
 
 
@@ -113,6 +115,7 @@ def draw_winners(scores):
         ax.set_title(task)
     figure.supxlabel("Best held-out likelihood", size=9)
     figure.supylabel("Simulated from", size=9)
+    lay_out(figure)
     figure.savefig("docs/figures/rival-winners.png", dpi=150)
 
 

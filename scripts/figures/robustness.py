@@ -7,7 +7,7 @@ import pandas as pd
 
 import texture_observer as tob
 from texture_observer.report.figures.grids import sweep_figure
-from texture_observer.report.figures.style import paper_style
+from texture_observer.report.figures.style import lay_out, paper_style
 from texture_observer.statistics import FAMILIES
 
 BOTH = {"features": ["raw", "z-scored"]}
@@ -57,4 +57,5 @@ if __name__ == "__main__":
     with paper_style():
         figure = sweep_figure(table, ["setting"])
         figure.axes[0].set_xlim(-0.35, 1.15)
+        lay_out(figure)
         figure.savefig("docs/figures/robustness.png", dpi=110)

@@ -9,7 +9,7 @@ import numpy as np
 from skimage import data
 
 import texture_observer as tob
-from texture_observer.report.figures.style import panels, paper_style
+from texture_observer.report.figures.style import lay_out, panels, paper_style
 
 TRIAL = 500
 
@@ -28,6 +28,7 @@ def save(images, columns, size, name):
             ax.imshow(image, cmap="gray", vmin=0, vmax=255)
             ax.set_title(title)
             ax.set_axis_off()
+        lay_out(figure)
         figure.savefig(f"docs/figures/{name}.jpg", dpi=150, pil_kwargs={"quality": 88})
 
 

@@ -2,15 +2,18 @@
 
 import base64
 import re
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from jinja2 import Environment, PackageLoader
 from matplotlib.figure import Figure
+from PIL import Image
 
 from ..analysis.section import Condition, label
-from .figures.style import wrap_titles, wrapped
+from .figures.style import lay_out, wrapped
 from .formatting import formatted, named
 
 MOST_ROWS = 500
@@ -51,12 +54,15 @@ class Page:
             name += f"_{number}_" + re.sub(r"[^A-Za-z0-9-]+", "_", label(condition))[:40]
         stem = self.folder / "figures" / name
         stem.parent.mkdir(exist_ok=True)
-        wrap_titles(figure)
-        if engine := figure.get_layout_engine():  # once, where each format would do it again
-            engine.execute(figure)
-            figure.set_layout_engine(None)
-        figure.savefig(stem.with_suffix(".png"), pil_kwargs={"compress_level": 3})
-        figure.savefig(stem.with_suffix(".pdf"), metadata={"CreationDate": None})
+        lay_out(figure)
+        figure.canvas.draw()
+        pixels = Image.fromarray(np.asarray(figure.canvas.buffer_rgba())).convert("RGB")  # type: ignore[attr-defined]
+        with ThreadPoolExecutor(1) as beside:  # compression needs no interpreter
+            png = beside.submit(
+                pixels.save, stem.with_suffix(".png"), dpi=[figure.dpi] * 2, compress_level=3
+            )
+            figure.savefig(stem.with_suffix(".pdf"), metadata={"CreationDate": None})
+            png.result()
         data = base64.b64encode(stem.with_suffix(".png").read_bytes()).decode()
         width = round(figure.get_figwidth() * 125)
         self.blocks.append(

@@ -16,14 +16,16 @@ from .style import COLORS, as_line, as_points, legend_below, panels, series_styl
 
 MOST_TYPES = 12
 MOST_PEOPLE = 12
+TITLE = 0.3
+"""The inches that each row of displays needs for its titles."""
 
 
 def displays_figure(displays: list[Display], regions: bool) -> Figure:
     height, width = displays[0].panels[0].shape[:2]
     most = max(len(display.panels) for display in displays)
     aspect = np.clip(height / (width * most), 0.15, 1.5)
-    inches = {1: 2.4, 2: 3.6}.get(most, 7.2)
-    figure, axes = panels(len(displays), round(7.2 / inches), (inches, inches * aspect))
+    inches = {1: 1.8, 2: 3.6}.get(most, 7.2)
+    figure, axes = panels(len(displays), round(7.2 / inches), (inches, inches * aspect + TITLE))
     for ax, display in zip(axes, displays, strict=True):
         for side, pixels in enumerate(display.panels):
             left = side * 1.01 * width
@@ -46,7 +48,9 @@ def displays_figure(displays: list[Display], regions: bool) -> Figure:
         ax.set(
             xlim=(0, shown.get_extent()[1]),
             ylim=(height, 0),
-            title=", ".join(filter(None, [display.type, f"level {display.level:.3g}"])),
+            title=(", " if most > 1 else "\n").join(
+                filter(None, [display.type, f"level {display.level:.3g}"])
+            ),
         )
         ax.set_axis_off()
     return figure

@@ -8,7 +8,9 @@ from textwrap import fill
 
 import matplotlib as mpl
 from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import TightLayoutEngine
 
 COLORS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#555555")
 """Okabe and Ito's colorblind-safe palette. Markers tell the series apart too."""
@@ -59,7 +61,8 @@ def panels(
 ) -> tuple[Figure, list[Axes]]:
     columns = min(count, columns)
     rows = -(-count // columns)
-    figure = Figure((max(size[0] * columns, 3.6), size[1] * rows + 0.4), layout="constrained")
+    figure = Figure((max(size[0] * columns, 3.6), size[1] * rows + 0.4))
+    FigureCanvasAgg(figure)
     axes = [figure.add_subplot(rows, columns, i + 1) for i in range(count)]
     for ax in axes[1:] if share else ():
         ax.sharey(axes[0])
@@ -75,12 +78,17 @@ def legend_below(figure: Figure, title: str | None = None, columns: int = 6) -> 
         widest = 0.6 + 0.065 * max(map(len, entries))  # inches, with the handle
         columns = max(1, min(columns, int(figure.get_figwidth() / widest)))
         figure.set_figheight(figure.get_figheight() + 0.17 * ((len(entries) - 1) // columns))
-        figure.legend(
-            entries.values(), entries, loc="outside lower center", ncols=columns, title=title
-        )
+        figure.legend(entries.values(), entries, loc="lower center", ncols=columns, title=title)
 
 
-def wrap_titles(figure: Figure) -> None:
+def lay_out(figure: Figure) -> None:
+    """Fit the panels above the legend, once for all formats. Constrained layout is slower."""
+    _wrap_titles(figure)
+    legend = max((own.get_window_extent().y1 for own in figure.legends), default=0)
+    TightLayoutEngine(pad=0.6, rect=(0, legend / figure.bbox.height, 1, 1)).execute(figure)
+
+
+def _wrap_titles(figure: Figure) -> None:
     """Break those that are wider than their panel, as a long name of a person's may be."""
     for ax in figure.axes:
         room = figure.get_figwidth() / ax.get_gridspec().ncols - 0.4  # type: ignore[union-attr]
