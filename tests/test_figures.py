@@ -9,6 +9,7 @@ from PIL import Image
 
 import texture_observer as tob
 from texture_observer.report.figures.shifts import curves_figure
+from texture_observer.report.figures.style import panels, paper_style
 from texture_observer.report.page import Page
 
 LONG = "participant_session_2027-01-02_14h03.59.123_"
@@ -72,3 +73,15 @@ def test_pse_marks_lie_on_their_curves_and_coinciding_curves_differ(tmp_path):
 def test_only_peoples_points_have_error_bars(tmp_path):
     assert all(len(ax.collections) == 4 for ax in curve_axes(people(tmp_path)))
     assert not curve_axes(tob.run("cain2018", "true-mean"))[0].collections
+
+
+def test_a_name_with_rare_letters_is_drawn_and_its_fonts_are_embedded(tmp_path):
+    def drawn(name):
+        with paper_style():
+            figure, (ax,) = panels(1)
+            ax.set_title(name)
+            Page(tmp_path).figure(figure, "one", "")
+        return np.asarray(Image.open(tmp_path / "figures" / "one.png"))
+
+    assert (drawn("Ж") != drawn("Ш")).any()
+    assert b"/FontFile2" in (tmp_path / "figures" / "one.pdf").read_bytes()

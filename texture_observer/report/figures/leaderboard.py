@@ -8,6 +8,7 @@ from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator
 
 from ...experiments.leaderboard.board import PEOPLE
+from .font import FULL
 from .style import COLORS, DASHES, legend_below, panels
 
 AXES = {
@@ -17,6 +18,7 @@ AXES = {
     "order": ("Order in time", "Weight"),
     "place": ("Place, clockwise from top", "Weight"),
 }
+BOLD: dict = {"family": FULL, "weight": "bold"}
 DEEPEST = 100
 """In thousandths of a bit: colors are full at this, and even from 0 to a twentieth of it."""
 
@@ -33,7 +35,7 @@ def leaderboard_figure(table: pd.DataFrame) -> Figure:
     for row in table.itertuples():
         x, y = list(studies).index(row.study), list(observers).index(row.observer)
         text = "·" if np.isnan(row.bits) else f"{1000 * row.bits:z.1f}".replace("-", "−")
-        ax.text(x, y, text, ha="center", va="center", weight="bold" if row.best else "normal")
+        ax.text(x, y, text, ha="center", va="center", **BOLD if row.best else {})
         if row.tied:
             ax.add_patch(
                 Rectangle((x - 0.44, y - 0.41), 0.88, 0.82, fill=False, lw=1.4 if row.best else 0.6)
