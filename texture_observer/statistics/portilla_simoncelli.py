@@ -30,13 +30,17 @@ def measure(images: Tensor, pyramid: Pyramid, subset: str) -> Families:
         for s in range(pyramid.scales + 1)
     ]
     spectrum = _pixel_statistics(images, grids[0], out)
+    moments = []
     for s, grid in enumerate(grids):
         spectrum = halved(spectrum) if s else spectrum
-        _lowpass_statistics(spectrum, grid, s, out)
+        moments.append(_lowpass_statistics(spectrum, grid, s, out))
         if subset == "full":
             _residual_statistics(spectrum, grid, s, out)
             if s < pyramid.scales:
                 _band_statistics(spectrum, grid, s, out)
+    second, third, fourth = torch.stack(moments, dim=1).double().unbind(2)
+    defined = second > 1e-6 * out["pixelStats"][:, 1:2]
+    out["pixelLPStats"][:] = _skew_kurtosis(second, third, fourth, defined)
     return out
 
 
@@ -58,18 +62,18 @@ def _pixel_statistics(images: Tensor, grid: Grid, out: Families) -> Tensor:
     return spectrum
 
 
-def _lowpass_statistics(spectrum: Tensor, grid: Grid, s: int, out: Families) -> None:
+def _lowpass_statistics(spectrum: Tensor, grid: Grid, s: int, out: Families) -> Tensor:
+    """Also returns the second, third and fourth moments, as (n, 3)."""
+
     def step(some: Tensor) -> Parts:
         blocks = list(grid.filtered(some, filters.lowpass))
         sums = _power_sums(grid.image(blocks))
         return (sums, grid.autocovariance(blocks)) if "autoCorrReal" in out else (sums,)
 
     sums, *lags = _in_turn(step, spectrum, grid)
-    second, third, fourth = sums.T.double() / grid.pixels
-    defined = second > 1e-6 * out["pixelStats"][:, 1]
-    out["pixelLPStats"][:, s] = _skew_kurtosis(second, third, fourth, defined)
     if lags:
         out["autoCorrReal"][..., s] = lags[0]
+    return sums / grid.pixels
 
 
 def _residual_statistics(spectrum: Tensor, grid: Grid, s: int, out: Families) -> None:
@@ -163,4 +167,4 @@ def _power_sums(strips: Iterable[Tensor]) -> Tensor:
 def _skew_kurtosis(variance: Tensor, third: Tensor, fourth: Tensor, defined: Tensor) -> Tensor:
     variance = torch.where(defined, variance, 1)  # 0/0 would reach the gradient even if unused
     skew = torch.where(defined, third / variance**1.5, 0)
-    return torch.stack([skew, torch.where(defined, fourth / variance**2, 3)], dim=1)
+    return torch.stack([skew, torch.where(defined, fourth / variance**2, 3)], dim=-1)

@@ -5,7 +5,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-WHITENING = 0.625
+WHITENING = 0.45
 """Coarse patterns change the statistics least for their size, and so take larger steps: by this
 power of their wavelength."""
 MARGIN = 0.03

@@ -13,7 +13,7 @@ import torch
 from torch import Tensor
 
 T = TypeVar("T")
-MEMORY = 20
+MEMORY = 50
 DECREASE, CURVATURE = 1e-4, 0.9
 """The usual constants of the Wolfe conditions."""
 MOST_TRIES = 20
