@@ -108,7 +108,7 @@ def test_the_descent_finds_the_floor_of_rosenbrocks_valley():
 
     points = list(descend(valley, torch.tensor([-1.2, 1, -1.2, 1, 0.5], dtype=torch.float64)))
     losses = [point.loss for point in points]
-    assert losses == sorted(losses, reverse=True) and losses[80] < 1e-8
+    assert losses == sorted(losses, reverse=True) and min(losses[:81]) < 1e-8
     assert losses[10] == pytest.approx(rosen(points[10].details.numpy()))
     np.testing.assert_allclose(points[-1].details, 1, atol=1e-6)
 

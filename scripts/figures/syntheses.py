@@ -39,7 +39,7 @@ def textures():
         for subset in "full", "cov", "lum":
             title = f"{name}, {subset}"
             images[title] = reported(title, tob.synthesize(image, subset=subset))
-    save(images, 4, (1.85, 1.85), "syntheses")
+    save(images, 4, (1.85, 1.95), "syntheses")
 
 
 def trial():
@@ -49,8 +49,8 @@ def trial():
         images[f"texture-{subset}"] = reported(subset, tob.synthesize_trial(design, TRIAL, subset))
     for kind in "grid", "eccentric":
         made = tob.synthesize_trial(design.replace({"pooling.kind": kind}), TRIAL)
-        images[f"texture-full, {kind} pooling"] = reported(kind, made)
-    save(images, 3, (2.45, 1.55), "trial")
+        images[f"full, {kind} pooling"] = reported(kind, made)
+    save(images, 3, (2.45, 1.7), "trial")
 
 
 def crowds(faces):
@@ -59,7 +59,7 @@ def crowds(faces):
     shown = np.hsplit(tob.Renderer(design).trial(tob.make_trials(design), 0)[..., 0], 2)
     titles = "A  2 of 16 smile", "B  14 of 16 smile", "C  synthesis of A", "D  synthesis of B"
     images = [*shown, *(reported("crowd", tob.synthesize(crowd)) for crowd in shown)]
-    save(dict(zip(titles, images, strict=True)), 2, (2.8, 3.4), "figure3")
+    save(dict(zip(titles, images, strict=True)), 2, (2.8, 3.6), "figure3")
 
 
 if __name__ == "__main__":

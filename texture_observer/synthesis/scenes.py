@@ -34,6 +34,10 @@ class Scene(ABC):
     def look(self, grain: int, shrink: int = 1) -> Look:
         """For candidates of this grain, and such regions."""
 
+    def stride(self, grain: int) -> Tensor | float:
+        """How large a step each grain should take, beside the others."""
+        return 1
+
     def is_uniform(self) -> bool:
         return bool((self.original == self.original[:, :1, :1]).all())
 
@@ -111,6 +115,15 @@ class PooledPanel(Scene):
             return (torch.stack([lens(contrast) for lens in own], 1) + self._blank).flatten(0, 2)
 
         return regions
+
+    def stride(self, grain: int) -> Tensor:
+        """A grain counts for less in a region that is reduced more, and so must move farther."""
+        own = self._lenses(grain)
+        finest = np.full(self.shape(grain)[1:], max(lens.reduction for lens in own))
+        for lens in own:
+            part = finest[lens.rows, lens.columns]
+            np.minimum(part, lens.reduction, out=part, where=lens.reach())
+        return self._tensor(finest / finest.min())
 
     def settled(self, candidates: Tensor) -> Tensor:
         return torch.where(self._searched, candidates, self._background)

@@ -84,8 +84,9 @@ class Search:
         return min(attempts, key=lambda own: self._worst(own.errors))._replace(evaluations=used)
 
     def _descent(self, scene: Scene, target: Target, generator: torch.Generator) -> Iterator[Point]:
-        canvas = Canvas(scene.original, scene.shape(scene.grain()), 1 / self.pyramid.multiple)
-        look, loss = scene.look(scene.grain()), target.loss(self.subset)
+        grain = scene.grain()
+        canvas = Canvas(scene.original, scene.shape(grain), scene.stride(grain))
+        look, loss = scene.look(grain), target.loss(self.subset)
 
         def evaluate(variables: Tensor) -> tuple[Tensor, tuple[Tensor, Families]]:
             candidates = scene.settled(canvas.images(variables))

@@ -35,7 +35,7 @@ def sketch(
     octaves = min(OCTAVES, full.scales - 1)
     pyramid = Pyramid(full.scales - octaves, neighborhood=full.neighborhood)
     grain, subset = scene.grain(2**octaves), "lum" if subset == "lum" else "cov"
-    canvas = Canvas(scene.original, scene.shape(grain), 1 / pyramid.multiple)
+    canvas = Canvas(scene.original, scene.shape(grain), scene.stride(grain))
     look, loss = scene.look(grain, 2**octaves), target.coarse_loss(subset, octaves)
 
     def evaluate(variables: Tensor) -> tuple[Tensor, tuple[Tensor, Tensor]]:
