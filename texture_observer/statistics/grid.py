@@ -14,7 +14,7 @@ from torch import Tensor
 
 from .filters import Filter
 from .layout import Pyramid
-from .products import SummedPower
+from .products import RowSpectra, SummedPower
 
 PIECE_VALUES = {"cpu": 2**18, "cuda": 2**26}
 """Values worked on at once: few enough to stay in a CPU's cache, or enough to fill a GPU."""
@@ -56,7 +56,7 @@ class Grid:
         return max(1, self._room // (bands * self.pixels))
 
     def spectrum(self, strips: Iterable[Tensor]) -> Iterator[Tensor]:
-        rows = (torch.fft.rfft(strip) for strip in strips)
+        rows = map(RowSpectra.apply, strips)
         columns = _turned(rows, self.block_columns, self.height)
         return (torch.fft.fft(block) for block in columns)
 

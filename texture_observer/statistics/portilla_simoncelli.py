@@ -4,9 +4,12 @@ The symbols are those of docs/models/texture-statistics.md. Every step is differ
 """
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from itertools import accumulate
 
 import torch
 from torch import Tensor
+from torch.nn.functional import pad
 
 from . import filters
 from .grid import Grid, grid_for, halved, total
@@ -17,34 +20,26 @@ Families = dict[str, Tensor]
 Parts = tuple[Tensor, ...]
 """What a step finds, each with a first axis that runs over the images."""
 PIXELS = (-2, -1)
-SHIFTS = 5
-"""The residual as it is, and moved a pixel each way."""
+Scale = tuple[Tensor, Grid]
+"""The images' spectra on one grid."""
 
 
 def measure(images: Tensor, pyramid: Pyramid, subset: str) -> Families:
     """The families of `subset`, for float images (n, H, W) on the 0–255 scale."""
-    n, height, width = images.shape
-    out = {name: images.new_zeros(n, *shape) for name, shape in pyramid.shapes(subset).items()}
+    _, height, width = images.shape
     grids = [
         grid_for(height >> s, width >> s, pyramid, images.dtype, images.device)
         for s in range(pyramid.scales + 1)
     ]
-    spectrum = _pixel_statistics(images, grids[0], out)
-    moments = []
-    for s, grid in enumerate(grids):
-        spectrum = halved(spectrum) if s else spectrum
-        moments.append(_lowpass_statistics(spectrum, grid, s, out))
-        if subset == "full":
-            _residual_statistics(spectrum, grid, s, out)
-            if s < pyramid.scales:
-                _band_statistics(spectrum, grid, s, out)
-    second, third, fourth = torch.stack(moments, dim=1).double().unbind(2)
-    defined = second > 1e-6 * out["pixelStats"][:, 1:2]
-    out["pixelLPStats"][:] = _skew_kurtosis(second, third, fourth, defined)
-    return out
+    pixel_statistics, spectrum = _pixel_statistics(images, grids[0])
+    spectra = list(accumulate(grids[1:], lambda finer, _: halved(finer), initial=spectrum))
+    scales = list(zip(spectra, grids, strict=True))
+    families = {"pixelStats": pixel_statistics}
+    families |= _lowpass_families(scales, pixel_statistics[:, 1:2], with_lags=subset != "lum")
+    return families | _band_families(scales) if subset == "full" else families
 
 
-def _pixel_statistics(images: Tensor, grid: Grid, out: Families) -> Tensor:
+def _pixel_statistics(images: Tensor, grid: Grid) -> tuple[Tensor, Tensor]:
     """Also returns the spectra, without the mean, scaled so that power sums to the variance."""
 
     def step(some: Tensor) -> Parts:
@@ -57,67 +52,80 @@ def _pixel_statistics(images: Tensor, grid: Grid, out: Families) -> Tensor:
     mean, lowest, highest, sums, spectrum = _in_turn(step, images, grid)
     second, third, fourth = sums.T.double() / grid.pixels
     variance = second * grid.pixels / (grid.pixels - 1)
-    skew, kurtosis = _skew_kurtosis(variance, third, fourth, variance > 0).T
-    out["pixelStats"][:] = torch.stack([mean, variance, skew, kurtosis, lowest, highest], dim=1)
-    return spectrum
+    skew, kurtosis = _skew_kurtosis(variance, third, fourth, variance > 0)
+    statistics = torch.stack([mean, variance, skew, kurtosis, lowest, highest], dim=1)
+    return statistics.to(images.dtype), spectrum
 
 
-def _lowpass_statistics(spectrum: Tensor, grid: Grid, s: int, out: Families) -> Tensor:
-    """Also returns the second, third and fourth moments, as (n, 3)."""
-
-    def step(some: Tensor) -> Parts:
+def _lowpass_families(scales: list[Scale], variance: Tensor, with_lags: bool) -> Families:
+    def step(grid: Grid, some: Tensor) -> Parts:
         blocks = list(grid.filtered(some, filters.lowpass))
-        sums = _power_sums(grid.image(blocks))
-        return (sums, grid.autocovariance(blocks)) if "autoCorrReal" in out else (sums,)
+        moments = _power_sums(grid.image(blocks)) / grid.pixels
+        return (moments, grid.autocovariance(blocks)) if with_lags else (moments,)
 
-    sums, *lags = _in_turn(step, spectrum, grid)
-    if lags:
-        out["autoCorrReal"][..., s] = lags[0]
-    return sums / grid.pixels
-
-
-def _residual_statistics(spectrum: Tensor, grid: Grid, s: int, out: Families) -> None:
-    def mean_size_and_square(by: filters.Filter) -> list[Tensor]:
-        def step(some: Tensor) -> Parts:
-            strips = list(grid.image(grid.filtered(some, by)))
-            sizes = total(strip.abs().sum(PIXELS) for strip in strips)
-            return sizes, total((strip * strip).sum(PIXELS) for strip in strips)
-
-        return [sums / grid.pixels for sums in _in_turn(step, spectrum, grid)]
-
-    if s == 0:
-        out["magMeans"][:, 0], out["varianceHPR"][:, 0] = mean_size_and_square(filters.highpass)
-    if s == grid.pyramid.scales:
-        out["magMeans"][:, -1], _ = mean_size_and_square(filters.residual)
+    each = (_in_turn(partial(step, grid), spectrum, grid) for spectrum, grid in scales)
+    moments, *lags = (torch.stack(own, dim=-1) for own in zip(*each, strict=True))
+    second, third, fourth = moments.double().unbind(1)
+    shapes = _skew_kurtosis(second, third, fourth, second > 1e-6 * variance)
+    families = {"pixelLPStats": torch.stack(shapes, dim=2).to(variance.dtype)}
+    return families | {"autoCorrReal": lags[0]} if with_lags else families
 
 
-def _band_statistics(spectrum: Tensor, grid: Grid, s: int, out: Families) -> None:
-    count, is_last = grid.pyramid.orientations, s + 1 == grid.pyramid.scales
+def _band_families(scales: list[Scale]) -> Families:
+    """Entries that the original leaves unused are padded with 0."""
+    h_size, h_square = _mean_size_and_square(*scales[0], filters.highpass)
+    l_size, _ = _mean_size_and_square(*scales[-1], filters.residual)
+    count, last = scales[0][1].pyramid.orientations, len(scales) - 2
+    each = [
+        _in_turn(partial(_band_sums, grid, s == last), spectrum, grid, count)
+        for s, (spectrum, grid) in enumerate(scales[:-1])
+    ]
+    means, lags, m_m, real_real, real_parent, (*m_p, e_e) = zip(*each, strict=True)
+    pixels = h_size.new_tensor([grid.pixels for _, grid in scales])  # of each scale
+
+    def by_scale(sums: Sequence[Tensor], size: int, length: int) -> Tensor:
+        """Their means, as (n, size, size, length)."""
+        full = [pad(own, (0, size - own.shape[2], 0, size - own.shape[1])) for own in sums]
+        blank = [h_size.new_zeros(len(h_size), size, size)] * (length - len(sums))
+        return torch.stack([*full, *blank], dim=3) / pixels[:length]
+
+    return {
+        "autoCorrMag": torch.stack(lags, dim=3) / pixels[:-1, None] ** 2,
+        "magMeans": torch.cat([h_size, *means, l_size], dim=1),
+        "cousinMagCorr": by_scale(m_m, count, len(scales)),
+        "parentMagCorr": by_scale(m_p, count, len(scales) - 1),
+        # The definition's 4·⟨e·e⟩ is this: its grid has four times the pixels of the last scale's.
+        "cousinRealCorr": by_scale([*real_real, e_e], 2 * count, len(scales)),
+        "parentRealCorr": by_scale(real_parent, 2 * count, len(scales) - 1),
+        "varianceHPR": h_square,
+    }
+
+
+def _mean_size_and_square(spectrum: Tensor, grid: Grid, by: filters.Filter) -> list[Tensor]:
+    """Of a residual, each as (n, 1)."""
 
     def step(some: Tensor) -> Parts:
-        real = list(grid.image(grid.filtered(some, filters.band_real)))  # strips of (k, n, y, x)
-        real_real = _products(real, real)
-        imaginary = grid.image(grid.filtered(some, filters.band_imaginary))
-        m = [Magnitude.apply(re, im) for re, im in zip(real, imaginary, strict=True)]
-        means = total(strip.sum(PIXELS, keepdim=True) for strip in m) / grid.pixels
-        m = [strip.sub_(means) for strip in m]
-        m_m, lags = _products(m, m), grid.autocovariance(grid.spectrum(m))
-        parents = (
-            _with_residual(some, real, grid) if is_last else _with_parents(some, real, m, grid)
-        )
-        return means.flatten(1).T, lags.movedim(0, -1), m_m, real_real, *parents
+        strips = list(grid.image(grid.filtered(some, by)))
+        sizes = total(strip.abs().sum(PIXELS) for strip in strips)
+        return sizes, total((strip * strip).sum(PIXELS) for strip in strips)
 
-    means, *sums = _in_turn(step, spectrum, grid, count)
-    lags, m_m, real_real, real_parent, other = (own / grid.pixels for own in sums)
-    out["magMeans"][:, 1 + s * count : 1 + (s + 1) * count] = means
-    out["autoCorrMag"][..., s, :] = lags / grid.pixels
-    out["cousinMagCorr"][..., s] = m_m
-    out["cousinRealCorr"][:, :count, :count, s] = real_real
-    out["parentRealCorr"][:, :count, : real_parent.shape[2], s] = real_parent
+    return [sums[:, None] / grid.pixels for sums in _in_turn(step, spectrum, grid)]
+
+
+def _band_sums(grid: Grid, is_last: bool, spectrum: Tensor) -> Parts:
+    """The mean magnitudes; and sums of m's lags, of m·m, of Re b·Re b, and two with the parents."""
+    real = list(grid.image(grid.filtered(spectrum, filters.band_real)))  # strips of (k, n, y, x)
+    real_real = _products(real, real)
+    imaginary = grid.image(grid.filtered(spectrum, filters.band_imaginary))
+    m = [Magnitude.apply(re, im) for re, im in zip(real, imaginary, strict=True)]
+    means = total(strip.sum(PIXELS, keepdim=True) for strip in m) / grid.pixels
+    m = [strip.sub_(means) for strip in m]
+    m_m, lags = _products(m, m), grid.autocovariance(grid.spectrum(m))
     if is_last:
-        out["cousinRealCorr"][:, :SHIFTS, :SHIFTS, s + 1] = 4 * other
+        parents = _with_residual(spectrum, real, grid)
     else:
-        out["parentMagCorr"][..., s] = other
+        parents = _with_parents(spectrum, real, m, grid)
+    return means.flatten(1).T, lags.movedim(0, -1), m_m, real_real, *parents
 
 
 def _with_parents(
@@ -164,7 +172,7 @@ def _power_sums(strips: Iterable[Tensor]) -> Tensor:
     return total(map(sums, strips))
 
 
-def _skew_kurtosis(variance: Tensor, third: Tensor, fourth: Tensor, defined: Tensor) -> Tensor:
+def _skew_kurtosis(variance: Tensor, third: Tensor, fourth: Tensor, defined: Tensor) -> Parts:
     variance = torch.where(defined, variance, 1)  # 0/0 would reach the gradient even if unused
     skew = torch.where(defined, third / variance**1.5, 0)
-    return torch.stack([skew, torch.where(defined, fourth / variance**2, 3)], dim=-1)
+    return skew, torch.where(defined, fourth / variance**2, 3)

@@ -62,6 +62,21 @@ class DoubledPhase(Function):
         )
 
 
+class RowSpectra(Function):
+    """The real FFT of rows of an even length. torch's own derivative takes a complex one."""
+
+    @staticmethod
+    def forward(ctx: Any, rows: Tensor) -> Tensor:
+        return torch.fft.rfft(rows)
+
+    @staticmethod
+    @once_differentiable
+    def backward(ctx: Any, by_spectra: Tensor) -> Tensor:
+        halves = by_spectra.new_full(by_spectra.shape[-1:], 0.5)  # irfft mirrors all but the ends
+        halves[0] = halves[-1] = 1
+        return torch.fft.irfft(by_spectra.contiguous() * halves, norm="forward")
+
+
 class SummedPower(Function):
     """Σ weights[j, b]·x[…, a, b]² over b, as (…, j, a). Uses up x."""
 
