@@ -17,6 +17,7 @@ from ..statistics.devices import full_precision, keep_freed_memory
 from ..statistics.portilla_simoncelli import Families, measure
 from .canvas import Canvas
 from .descent import Point, descend
+from .recipe import recipe_for
 from .result import Synthesis
 from .scenes import Scene
 from .sketch import sketch
@@ -84,16 +85,18 @@ class Search:
         return min(attempts, key=lambda own: self._worst(own.errors))._replace(evaluations=used)
 
     def _descent(self, scene: Scene, target: Target, generator: torch.Generator) -> Iterator[Point]:
-        grain = scene.grain()
+        grain, recipe = scene.grain(), recipe_for(scene.original)
         canvas = Canvas(scene.original, scene.shape(grain), scene.stride(grain))
-        look, loss = scene.look(grain), target.loss(self.subset)
+        look, loss = scene.look(grain), target.loss(self.subset, recipe.family_weight)
 
         def evaluate(variables: Tensor) -> tuple[Tensor, tuple[Tensor, Families]]:
             candidates = scene.settled(canvas.images(variables))
             families = measure(look(candidates), self.pyramid, self.subset)
             return loss(families).sum(), (candidates.detach()[0], families)
 
-        rough = sketch(scene, target, self.subset, EVALUATIONS_A_STEP * self.steps, generator)
+        rough = sketch(
+            scene, target, recipe, self.subset, EVALUATIONS_A_STEP * self.steps, generator
+        )
         return descend(evaluate, canvas.variables(rough) + NOISE * canvas.noise(1, generator))
 
     def _follow(self, points: Iterator[Point], scene: Scene, target: Target) -> Found:

@@ -4,13 +4,11 @@ from collections.abc import Callable
 
 import torch
 from torch import Tensor
+from torch.nn.functional import pad
 
 from ..statistics import SUBSETS, Pyramid
 from ..statistics.portilla_simoncelli import Families, measure
 
-FAMILY_WEIGHT = 30
-"""Of the reported errors in the loss, beside each scale's error over its own size. The former
-are mostly those of the coarsest scale, and alone would leave fine detail wrong."""
 FLOOR = 0.01
 """A scale that the original lacks is matched to this share of what a shuffle has there."""
 Loss = Callable[[Families], Tensor]
@@ -42,28 +40,32 @@ class Target:
             for name, own in found.items()
         }
 
-    def loss(self, subset: str) -> Loss:
-        parts = self.wanted, self._by_scale, self._by_family
-        return _loss(*({name: own[name] for name in SUBSETS[subset]} for own in parts))
+    def loss(self, subset: str, family_weight: float, octaves: int = 0) -> Loss:
+        """For regions that are so many octaves smaller, and so have only the coarser scales."""
+        growth = 4**octaves  # of a value, from the finest scale to theirs
+        parts = [self.wanted, self._by_scale, self._by_family]
+        if octaves:
+            factors = 1 / growth, growth, growth
+            parts = [self._coarser(*own, octaves) for own in zip(parts, factors, strict=True)]
+        wanted, by_scale, by_family = ({n: own[n] for n in SUBSETS[subset]} for own in parts)
+        return _loss(wanted, by_scale, by_family, family_weight)
 
-    def coarse_loss(self, subset: str, octaves: int) -> Loss:
-        """For regions that are so many octaves smaller: their mean and their low-pass images."""
-
-        def coarse(families: Families, factor: float) -> Families:
-            kept = {
-                "pixelStats": families["pixelStats"]
-                * families["pixelStats"].new_tensor([1, 0, 0, 0, 0, 0]),
-                "pixelLPStats": families["pixelLPStats"][:, octaves:],
-                "autoCorrReal": families["autoCorrReal"][..., octaves:] * factor,
-            }
-            return {name: kept[name] for name in SUBSETS[subset]}
-
-        growth = 16**octaves  # of a covariance
-        weights = coarse(self._by_scale, growth), coarse(self._by_family, growth)
-        return _loss(coarse(self.wanted, 1 / growth), *weights)
+    def _coarser(self, families: Families, factor: float, octaves: int) -> Families:
+        """With values times a factor, and 0 for what smaller regions would have differently."""
+        kept = {
+            name: own[:, :, :, octaves:] * factor**2
+            for name, own in families.items()
+            if "Corr" in name
+        }
+        mean, bands = families["pixelStats"][:, :1], families["magMeans"][:, 1:]
+        kept["pixelStats"] = pad(mean, (0, 5))
+        kept["pixelLPStats"] = families["pixelLPStats"][:, octaves:]
+        kept["magMeans"] = pad(bands[:, octaves * self.pyramid.orientations :] * factor, (1, 0))
+        kept["varianceHPR"] = torch.zeros_like(mean)
+        return kept
 
 
-def _loss(wanted: Families, by_scale: Families, by_family: Families) -> Loss:
+def _loss(wanted: Families, by_scale: Families, by_family: Families, family_weight: float) -> Loss:
     """The squared errors of every scale, and a soft maximum of those of the families."""
     center, scale_weights, family_weights = map(_flat, (wanted, by_scale, by_family))
     lengths = torch.tensor([own[0].numel() for own in wanted.values()])
@@ -72,9 +74,8 @@ def _loss(wanted: Families, by_scale: Families, by_family: Families) -> Loss:
     def loss(found: Families) -> Tensor:
         difference = (_flat(found).view(-1, *center.shape) - center).nan_to_num()
         families = (difference * family_weights).square().sum(1) @ members
-        return (difference * scale_weights).square().sum((1, 2)) + FAMILY_WEIGHT * families.norm(
-            dim=1
-        )
+        scales = (difference * scale_weights).square().sum((1, 2))
+        return scales + family_weight * families.norm(dim=1)
 
     return loss
 
