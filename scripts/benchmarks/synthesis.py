@@ -5,12 +5,16 @@ held to its own statistics, pixel statistics aside. Ours must get there in the 8
 saves. plenoptic's is checked at every evaluation, unrounded and unclipped, off the clock.
 """
 
+import io
 import time
 import warnings
+from contextlib import redirect_stderr
+from importlib.resources import as_file, files
 
 import numpy as np
 import plenoptic
 import torch
+from PIL import Image
 from skimage import data
 
 import texture_observer as tob
@@ -31,9 +35,17 @@ class ReachedError(Exception):
 
 
 def textures():
-    crops = {name: getattr(data, name)()[256:, 256:] for name in ("brick", "grass", "gravel")}
-    skin = (255 * plenoptic.data.reptile_skin()[0, 0]).round().byte().numpy()
-    return crops | {"reptile skin": skin}
+    """The search was tuned on the first four, and the others were chosen afterward."""
+    with as_file(files("plenoptic.data") / "macaca_nigra_self-portrait.jpg") as path:
+        macaque = np.asarray(Image.open(path))
+    crops = {name: getattr(data, name)()[256:, 256:] for name in ("brick", "grass", "gravel")} | {
+        "reptile skin": (255 * plenoptic.data.reptile_skin()[0, 0]).round().byte().numpy(),
+        "tissue": data.immunohistochemistry()[:256, :256],
+        "galaxies": data.hubble_deep_field()[:256, :256],
+        "moon": data.moon()[256:, 256:],
+        "fur": macaque[1200:1456, 300:556],
+    }
+    return {name: np.array(Image.fromarray(crop).convert("L")) for name, crop in crops.items()}
 
 
 def our_seconds(image, seed, device):
@@ -73,7 +85,8 @@ def plenoptic_seconds(image, seed, device):
     )
     model.register_forward_hook(check)
     try:
-        metamer.synthesize(MOST_STEPS)
+        with redirect_stderr(io.StringIO()):  # its progress bar
+            metamer.synthesize(MOST_STEPS)
     except ReachedError:
         return time.perf_counter() - start - checking
     return -(time.perf_counter() - start - checking)
@@ -84,7 +97,7 @@ if __name__ == "__main__":
     torch.set_num_threads(1)
     torch.optim.LBFGS([torch.zeros(1)])  # whose first use imports much of torch
     for device in ["cpu"] + ["cuda"] * torch.cuda.is_available():
-        tob.synthesize(data.moon()[:256, :256], steps=1, device=device)
+        tob.synthesize(data.camera()[:256, :256], steps=1, device=device)
         print(f"{device}, 256×256, the median of {SEEDS} seeds")
         for name, image in textures().items():
             ours, peer = np.array(
@@ -93,11 +106,9 @@ if __name__ == "__main__":
                     for seed in range(SEEDS)
                 ]
             ).T
-            middle, short = np.median(abs(peer)), (peer < 0).sum()
+            middle, own = np.median(abs(peer)), np.median(ours)
             print(
-                f"  {name}: plenoptic {middle:.1f} s, ours {np.median(ours):.2f} s, "
-                f"{middle / np.median(ours):.1f}×"
-                + f" (plenoptic had not got there in {short})"
-                * bool(short),
+                f"  {name}: plenoptic {middle:.1f} s, ours {own:.2f} s, {middle / own:.1f}×. Not "
+                f"reached: plenoptic {(peer < 0).sum()}, ours {np.isinf(ours).sum()}",
                 flush=True,
             )
