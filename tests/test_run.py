@@ -159,7 +159,7 @@ def test_a_tested_trial_that_repeats_a_training_trial_is_left_out(own, tmp_path)
         assert result["left_out"][["reason", "rows"]].to_numpy().tolist() == [
             ["repeats a training trial", 1]
         ]
-    assert result.notes[0].startswith("1 tested trial(s) have an image")
+    assert result.notes[0].startswith("1 tested trial had an image")
     assert tob.write_result(result, tmp_path / "out").exists()
 
 

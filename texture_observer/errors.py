@@ -1,4 +1,4 @@
-"""The errors that a user can fix."""
+"""The errors that a user can fix, and words that messages share."""
 
 from collections.abc import Iterable
 from difflib import get_close_matches
@@ -44,3 +44,8 @@ def unknown(kind: str, name: str, valid: Iterable[str]) -> str:
     nearest = get_close_matches(name.lower(), names, n=1, cutoff=0)
     hint = f" Did you mean '{nearest[0]}'?" if nearest else ""
     return f"unknown {kind} '{name}'.{hint} Valid: {', '.join(names)}."
+
+
+def counted(count: int, noun: str) -> str:
+    """'1 file', or '2 files'."""
+    return f"{count} {noun}{'' if count == 1 else 's'}"

@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 import texture_observer as tob
 
-from ..errors import InputError
+from ..errors import InputError, counted
 from . import options as o
 from .printing import print_table
 
@@ -41,7 +41,7 @@ def statistics(
     ]
     if len(notes) > NOTES_PRINTED:
         notes[NOTES_PRINTED:] = [f"… and {len(notes) - NOTES_PRINTED} more, noted in the file."]
-    print(*notes, f"Statistics of {len(measured.paths)} image(s): {out}", sep="\n")
+    print(*notes, f"Statistics of {counted(len(measured.paths), 'image')}: {out}", sep="\n")
     if measured.errors:
         raise InputError("\n".join([*measured.errors, "The other images' statistics were saved."]))
 

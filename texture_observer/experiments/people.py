@@ -10,7 +10,7 @@ import pandas as pd
 
 from ..analysis import GROUP, Analysis, Condition, Outcomes, Section, Shifts
 from ..design import Design, Trials
-from ..errors import InputError
+from ..errors import InputError, counted
 from ..parallel import job_count, map_processes
 from ..responses import Mapping, Responses, read_responses
 from ..tasks import Task
@@ -75,8 +75,8 @@ def _check_against_design(task: Task, responses: Responses) -> None:
     """All the trials together, and each person's, since one file alone may be in other units."""
     if responses.columns.ensembles != task.ensembles:
         raise InputError(
-            f"{responses.files[0]} has {responses.columns.ensembles} ensemble(s) a trial, unlike "
-            f"{task.design.name}. Choose a design of the same task."
+            f"{responses.files[0]} has {counted(responses.columns.ensembles, 'ensemble')} a trial, "
+            f"unlike {task.design.name}. Choose a design of the same task."
         )
     if type(responses.columns.response) is not type(task.columns.response):
         raise InputError(

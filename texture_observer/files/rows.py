@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from .. import limits
-from ..errors import InputError
+from ..errors import InputError, counted
 from .text import read_bytes
 
 SEPARATORS = ("\t", ";", ",", "|", " ")
@@ -95,7 +95,7 @@ def _check_swallowed(path: Path, line: int, cells: list[str], separator: str, wi
         ):
             raise InputError(
                 f"{path}, line {line}: a stray quotation mark makes one cell of the next "
-                f"{len(inner)} row(s). Remove it."
+                f"{counted(len(inner), 'row')}. Remove it."
             )
 
 

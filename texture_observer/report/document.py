@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
+from ..errors import counted
 from ..experiments import Result
 from .formatting import formatted
 from .task_text import text_of
@@ -57,7 +58,7 @@ def write_report(result: Result, folder: Path) -> None:
     page.write(
         opening=opening,
         title=TITLES[result.command].format(design and design.name),
-        lead=design.description if design else f"From {len(result.inputs)} file(s) of responses.",
+        lead=design.description if design else f"From {counted(len(result.inputs), 'file')}.",
         conclusions=conclusions(result),
         notes=notes(result),
         design=design and design.to_toml(),

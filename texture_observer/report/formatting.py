@@ -8,44 +8,36 @@ import pandas as pd
 from ..analysis import Condition
 
 SMALL = ("weight", "contrast", "averaging", "excess", "se", "kappa", "gain", "width", "noise")
+"""How the names of columns begin that get three digits, whatever their size."""
+PLAIN = ("trials", "people", "df", "mean", "sd", "beta", "k", "value")
+"""The whole names of others that do."""
+SUMS = ("log_likelihood", "aic", "deviance", "statistic", "adjusted")
+"""How the names of those end that get one decimal. The rest get three."""
+P_VALUES = ("p", "p_best", "p_uncorrected", "p_equivalence", "deviance_p")
 ROUND_OFF = 1e-8
-SUMS = ("log_likelihood", "aic", "deviance", "statistic")
 
 
 def formatted(table: pd.DataFrame) -> pd.DataFrame:
     """Text for every cell. Columns with nothing in them are dropped."""
-
-    def cell(name: str, value: object) -> str:
-        if not isinstance(value, float):
-            return "" if value is None else str(value)
-        if np.isnan(value):
-            return ""
-        if np.isinf(value):
-            return "∞" if value > 0 else "−∞"
-        if (
-            name in ("p", "p_best", "p_uncorrected", "p_equivalence", "deviance_p")
-            and value < 0.001
-        ):
-            return "<0.001"
-        if name.startswith(SMALL) or name in (
-            "trials",
-            "people",
-            "df",
-            "mean",
-            "sd",
-            "beta",
-            "k",
-            "value",
-        ):
-            text = (
-                f"{value:.0f}" if abs(value) >= 1000 else f"{value * (abs(value) > ROUND_OFF):z.3g}"
-            )
-        else:
-            text = f"{value:z.1f}" if name.endswith(SUMS) else f"{value:z.3f}"
-        return text.replace("-", "−")
-
-    text = pd.DataFrame({name: [cell(name, value) for value in table[name]] for name in table})
+    text = pd.DataFrame({name: [_cell(name, value) for value in table[name]] for name in table})
     return text.loc[:, (text != "").any()]
+
+
+def _cell(column: str, value: object) -> str:
+    if not isinstance(value, float):
+        return "" if value is None else str(value)
+    if np.isnan(value):
+        return ""
+    if np.isinf(value):
+        return "∞" if value > 0 else "−∞"
+    if column in P_VALUES and value < 0.001:
+        return "<0.001"
+    if column.startswith(SMALL) or column in PLAIN:
+        form = ".0f" if abs(value) >= 1000 else ".3g"
+        value = value if abs(value) > ROUND_OFF else 0.0
+    else:
+        form = ".1f" if column.endswith(SUMS) else ".3f"
+    return f"{value:z{form}}".replace("-", "−")
 
 
 def number(value: float) -> str:

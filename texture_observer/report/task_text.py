@@ -182,8 +182,8 @@ class OwnImagesText(TaskText):
 
     def trials(self) -> Iterator[str]:
         yield (
-            f"The displays are the images listed in {self.task.settings.table.name}, converted to "
-            "gray."
+            f"The displays are the images listed in {self.task.settings.table.name}. Observers "
+            "that see no color got them in gray."
         )
 
     def readout(self) -> Iterator[str]:

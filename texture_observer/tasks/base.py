@@ -14,7 +14,7 @@ from ..analysis.weights import level_step
 from ..design import Design, Trials, frame_rows
 from ..design.feature import Size, weighted_mean
 from ..design.placement import check_positions
-from ..errors import InputError
+from ..errors import InputError, counted
 from .categories import Categories
 from .columns import Columns
 from .panels import CENTER, Panel, View
@@ -124,8 +124,8 @@ class Task(ABC):
             raise InputError("these trials don't list their items' values.")
         if trials.values.shape[1] != self.ensembles:
             raise InputError(
-                f"{self.design.name} shows {self.ensembles} ensemble(s) a trial, but these trials "
-                f"have {trials.values.shape[1]}."
+                f"{self.design.name} shows {counted(self.ensembles, 'ensemble')} a trial, but "
+                f"these trials have {trials.values.shape[1]}."
             )
         self.feature.check(trials.values)
         return self.feature.near(trials.values, self.origins(trials.values)[..., None])

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from ...errors import counted
 from ...experiments.accounting import EVERYTHING, LeftOut
 from ...experiments.published import Credit
 from ...experiments.screening import Screening
@@ -54,7 +55,9 @@ class AccountView(View[Account]):
             names = [Path(file).name for file in own.not_read.file[~routine]]
             link = ", among them" if routine.any() else ":"
             among = f"{link} {listed(names, 6)}" if names else ""
-            yield f"{len(own.not_read)} file(s) were not read{among}. not_read.csv says why."
+            files = counted(len(own.not_read), "file")
+            verb = "was" if len(own.not_read) == 1 else "were"
+            yield f"{files} {verb} not read{among}. not_read.csv says why."
         if own.unmatched:
             yield f"Nothing matches {listed(own.unmatched, 20)}. Check the spelling."
         if own.merged:
@@ -85,9 +88,8 @@ class AccountView(View[Account]):
     def draw(self, page: Page) -> None:
         if len(table := self.sections[0].not_read):
             page.heading("Files not read")
-            page.table(
-                table, f"{len(table)} file(s), with the reason", folded=len(table) > MOST_ROWS
-            )
+            caption = f"{counted(len(table), 'file')}, with the reason"
+            page.table(table, caption, folded=len(table) > MOST_ROWS)
 
 
 class RecognizedView(View[Recognized]):
@@ -121,7 +123,8 @@ class ShownView(View[Shown]):
         elif own.known is Known.VALUES and own.arranged:
             yield (
                 "The files give the items' values but no positions, so observers of pixels saw "
-                f"each trial in {own.per_stimulus} random arrangement(s) of the design's layout."
+                f"each trial in {counted(own.per_stimulus, 'random arrangement')} of the design's "
+                "layout."
             )
         if own.random_attribute:
             yield (

@@ -14,9 +14,9 @@ from ..task_text import ratio_label, text_of
 from .base import View, where
 
 CAPTION = (
-    "Open diamonds mark the PSEs. Where there is no slope, the points are joined through the PSE. "
-    "People's points have 95% intervals, and those of one level are set side by side."
+    "Open diamonds mark the PSEs. Where there is no slope, the points are joined through the PSE."
 )
+BARS = " People's points have 95% intervals, and those of one level are set side by side."
 
 
 def are_people(table: pd.DataFrame) -> pd.Series:
@@ -74,14 +74,15 @@ class CurvesView(View[Curves]):
             figure = curves_figure(curves, points, sources, self._axes())
             types = curves.type.nunique()
             some = f" The first {MOST_TYPES} of {types} types of trial." * (types > MOST_TYPES)
-            page.figure(figure, "curves", CAPTION + some, own.condition)
+            caption = CAPTION + BARS * (GROUP in sources) + some
+            page.figure(figure, "curves", caption, own.condition)
 
     def _draw_people(self, page: Page, own: Curves) -> None:
         curves, points = (table[are_people(table)] for table in (own.curves, own.proportions))
         if people := list(curves.source[curves.method != "none"].unique()):
             some = f" The first {MOST_PEOPLE} of {len(people)} people."
             figure = curves_figure(curves, points, people[:MOST_PEOPLE], self._axes())
-            caption = CAPTION + (some if len(people) > MOST_PEOPLE else "")
+            caption = CAPTION + BARS + (some if len(people) > MOST_PEOPLE else "")
             page.figure(figure, "participants", caption, own.condition)
 
     def _axes(self) -> tuple[str, str]:

@@ -98,8 +98,8 @@ class FitsView(View[Fits]):
             yield f"{name} has significantly the best {MEASURE} at {listed(conditions)}."
         undecided = len(self.sections) - sum(map(len, winners.values()))
         if undecided and len(self.sections[0].ranking) > 1:
-            which = f"the other {undecided}" if winners else f"any of the {undecided}"
-            yield f"By {MEASURE}, no observer wins clearly in {which} condition(s)."
+            which = "any other" if winners else "any"
+            yield f"By {MEASURE}, no observer wins clearly in {which} condition."
 
     def _nested_sentences(self) -> Iterator[str]:
         tables = [

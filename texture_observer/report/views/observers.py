@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from ...design import Design
+from ...errors import counted
 from ...experiments.displays import Examples
 from ...experiments.observing import Model, Models
 from ...images.pooling import DEFAULT_SIZES
@@ -33,8 +34,8 @@ class ModelsView(View[Models]):
         (own,) = self.sections
         if own.shared_images:
             yield (
-                f"{own.shared_images} tested trial(s) have an image, though not the whole display, "
-                "in common with a training trial."
+                f"{counted(own.shared_images, 'tested trial')} had an image, though not the whole "
+                "display, in common with a training trial."
             )
 
     def methods(self) -> Iterator[str]:
