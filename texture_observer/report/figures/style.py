@@ -87,7 +87,8 @@ def lay_out(figure: Figure) -> None:
     """Fit the panels above the legend, once for all formats. Constrained layout is slower."""
     _wrap_titles(figure)
     legend = max((own.get_window_extent().y1 for own in figure.legends), default=0)
-    TightLayoutEngine(pad=0.6, rect=(0, legend / figure.bbox.height, 1, 1)).execute(figure)
+    above_legend = 0, legend / figure.bbox.height, 1, 1
+    TightLayoutEngine(pad=0.6, h_pad=1.5, w_pad=1, rect=above_legend).execute(figure)
 
 
 def _wrap_titles(figure: Figure) -> None:
