@@ -94,8 +94,10 @@ def large_image(height, width):
 
 
 def large_images():
-    for shape in (1152, 1728), (3648, 5472), (1280, 1600), (4000, 5120):
-        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+    """In pairs with the same prime factors, which set the cost of an FFT."""
+    fresh = multiprocessing.get_context("forkserver")  # a spawned process inherits our peak memory
+    for shape in (1152, 1728), (3456, 5184), (1216, 1824), (3648, 5472), (1280, 1600), (4000, 5120):
+        with ProcessPoolExecutor(1, fresh) as pool:
             first, best, held = pool.submit(large_image, *shape).result()
         print(
             f"{shape}: {best:.0f} ns a pixel ({first:.0f} the first time), {held:.0f} bytes",
