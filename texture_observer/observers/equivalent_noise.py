@@ -46,20 +46,25 @@ class EquivalentNoiseObserver(NoisyObserver):
             "samples": Parameter(min(3, max(most, 2)), 1, max(most, 2)),
         }
 
-    def variance(self, deviations: np.ndarray) -> np.ndarray:
-        """Of its estimate of each ensemble."""
-        items, sigma = moments(deviations), self.parameters["internal_noise"]
-        n, k = items["n"], np.minimum(self.parameters["samples"], items["n"])
-        return (sigma**2 + items["sd"] ** 2 * (n - k) / n) / k
+    def variance(self, n: np.ndarray, sd: np.ndarray) -> np.ndarray:
+        """Of its estimate of ensembles with so many items, and such an SD."""
+        sigma, k = self.parameters["internal_noise"], np.minimum(self.parameters["samples"], n)
+        return (sigma**2 + sd**2 * (n - k) / n) / k
 
     def respond(self, trials: Trials) -> Answers:
-        means, deviations = self.on_scale(trials)
+        def described() -> np.ndarray:
+            means, deviations = self.on_scale(trials)
+            items = moments(deviations)
+            return np.array([means, items["n"], items["sd"]])
+
+        means, n, sd = self._kept.get(trials, "moments", described)
         evidence = self.task.evidence(means, trials)
-        return Answers(evidence, ndtr(evidence / np.sqrt(self.variance(deviations).sum(axis=1))))
+        return Answers(evidence, ndtr(evidence / np.sqrt(self.variance(n, sd).sum(axis=1))))
 
     @property
     def scatter(self) -> Scatter:
         return bell(self.task.feature)
 
     def scatter_terms(self, means: np.ndarray, deviations: np.ndarray) -> np.ndarray:
-        return np.log(self.variance(deviations)) / 2
+        items = moments(deviations)
+        return np.log(self.variance(items["n"], items["sd"])) / 2
