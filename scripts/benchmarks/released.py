@@ -27,7 +27,8 @@ if __name__ == "__main__":
         if not people.exists():  # simulated, at the same size
             observer = tob.EfficientObserver(tob.load_design("ni2025"), kappa=1)
             boundary_people(observer, 9, 0).to_csv(people := folder / "people.csv", index=False)
-        for arguments in ["run", "cain2018"], ["compare", "ni2025", people]:
+        little = ["run", "li2017", "--set", "trials=100"]  # nearly all imports and figures
+        for arguments in little, ["run", "cain2018"], ["compare", "ni2025", people]:
             times = {"old": [], "new": []}
             for side in [*times] * 3:
                 command = [*COMMAND, *arguments, "--out", f"{side}-{arguments[0]}"]
