@@ -10,8 +10,10 @@ import texture_observer as tob
 from texture_observer.features import Pixels
 from texture_observer.features.encoders import opponent_channels
 from texture_observer.images import pool
-from texture_observer.statistics import SUBSETS
+from texture_observer.statistics import SUBSETS, Pyramid
+from texture_observer.statistics.portilla_simoncelli import measure
 from texture_observer.synthesis.descent import descend
+from texture_observer.synthesis.target import Target
 from texture_observer.tasks import task_of
 
 QUICK = {"scales": 2, "neighborhood": 5}
@@ -39,6 +41,14 @@ def test_a_synthesis_is_another_image_with_the_same_statistics():
         *ours["magMeans"], rtol=0.05
     )  # at every scale, not just the coarsest
     np.testing.assert_allclose(*ours["pixelStats"][:, :2], rtol=0.02)
+
+
+def test_a_reported_error_does_not_depend_on_a_lucky_shuffle():
+    original, other = torch.tensor(gravel()[:64, :32], dtype=torch.float32).view(2, 1, 32, 32)
+    pyramid = Pyramid(2, 4, 5)
+    targets = (Target(original, pyramid, torch.Generator().manual_seed(i)) for i in range(20))
+    errors = [own.errors(measure(other, pyramid, "lum"))["pixelLPStats"] for own in targets]
+    assert 0 < max(errors) < 1.1 * min(errors)
 
 
 @pytest.mark.parametrize("subset", ["cov", "lum"])

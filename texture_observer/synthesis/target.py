@@ -9,6 +9,7 @@ from torch.nn.functional import pad
 from ..statistics import SUBSETS, Pyramid
 from ..statistics.portilla_simoncelli import Families, measure
 
+SHUFFLES = 7
 FLOOR = 0.01
 """A scale that the original lacks is matched to this share of what a shuffle has there."""
 Loss = Callable[[Families], Tensor]
@@ -21,10 +22,10 @@ class Target:
     def __init__(self, regions: Tensor, pyramid: Pyramid, generator: torch.Generator) -> None:
         self.pyramid = pyramid
         self.wanted = measure(regions, pyramid, "full")
-        order = torch.randperm(regions[0].numel(), generator=generator).to(regions.device)
-        shuffled = measure(regions.flatten(1)[:, order].view_as(regions), pyramid, "full")
+        shuffled = measure(_shuffled(regions, generator), pyramid, "full")
         units = {name: _norm(own - shuffled[name]) for name, own in self.wanted.items()}
         units["pixelStats"] = _norm(self.wanted["pixelStats"])
+        units["pixelLPStats"] = self._usual_lowpass_error(regions)
         self._by_family = {
             name: _inverse(units[name]).expand_as(own) for name, own in self.wanted.items()
         }
@@ -49,6 +50,15 @@ class Target:
             parts = [self._coarser(*own, octaves) for own in zip(parts, factors, strict=True)]
         wanted, by_scale, by_family = ({n: own[n] for n in SUBSETS[subset]} for own in parts)
         return _loss(wanted, by_scale, by_family, family_weight)
+
+    def _usual_lowpass_error(self, regions: Tensor) -> Tensor:
+        """One shuffle's skew and kurtosis rest on few values, and could halve a reported error."""
+        generator = torch.Generator().manual_seed(0)
+        each = (
+            measure(_shuffled(regions, generator), self.pyramid, "lum") for _ in range(SHUFFLES)
+        )
+        errors = [_norm(own["pixelLPStats"] - self.wanted["pixelLPStats"]) for own in each]
+        return torch.stack(errors).median()
 
     def _coarser(self, families: Families, factor: float, octaves: int) -> Families:
         """With values times a factor, and 0 for what smaller regions would have differently."""
@@ -103,6 +113,11 @@ def _sizes(wanted: Families, shuffled: Families) -> Families:
     kurtosis = wanted["pixelLPStats"][..., 1]  # whose root is the most that a skew can be
     sizes["pixelLPStats"] = 2 * torch.stack([kurtosis.sqrt(), kurtosis], dim=2)
     return {name: sizes[name] for name in wanted}
+
+
+def _shuffled(regions: Tensor, generator: torch.Generator) -> Tensor:
+    order = torch.randperm(regions[0].numel(), generator=generator).to(regions.device)
+    return regions.flatten(1)[:, order].view_as(regions)
 
 
 def _scale_squares(family: Tensor) -> Tensor:
