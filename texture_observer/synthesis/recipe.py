@@ -20,7 +20,7 @@ class Recipe(NamedTuple):
     are mostly those of the coarsest scale, and alone would leave fine detail wrong."""
 
 
-OF_ITEMS = Recipe(8, 200, "cov", 30)
+OF_ITEMS = Recipe(8, 400, "cov", 100)
 """From noise, items mostly end in a wrong layout, from which no small change leads away."""
 OF_TEXTURE = Recipe(1, 150, "full", 8)
 

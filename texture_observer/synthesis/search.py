@@ -28,7 +28,8 @@ NOISE = 0.3
 """What is added to a sketch, in SDs of the original, for detail to grow from."""
 PATIENCE, LEAST_GAIN = 30, 0.1
 """An attempt has stalled if so many evaluations lower the loss by less than this share."""
-ATTEMPTS = 3
+ENOUGH = (1, 1, 2, 2, 2, 2)
+"""For each attempt, the error that ends the search after it, in multiples of the tolerance."""
 ROUNDING_MARGIN, LEAST_MARGIN = 0.8, 0.25
 """If rounding to 8 bits undoes a match, the aim is lowered by the first, as far as the second."""
 
@@ -76,13 +77,14 @@ class Search:
         if scene.is_uniform():  # and so the only image with its statistics
             return self._as_saved(scene, target, scene.original)
         attempts, used, most = list[Found](), 0, EVALUATIONS_A_STEP * self.steps
-        while len(attempts) < ATTEMPTS and used < most:
+        for enough in ENOUGH:
             points = islice(self._descent(scene, target, generator), most - used)
             attempts.append(self._follow(track(points, "Synthesizing", most - used), scene, target))
             used += attempts[-1].evaluations
-            if self._worst(attempts[-1].errors) <= self.tolerance:
+            best = min(attempts, key=lambda own: self._worst(own.errors))
+            if used == most or self._worst(best.errors) <= enough * self.tolerance:
                 break
-        return min(attempts, key=lambda own: self._worst(own.errors))._replace(evaluations=used)
+        return best._replace(evaluations=used)
 
     def _descent(self, scene: Scene, target: Target, generator: torch.Generator) -> Iterator[Point]:
         grain, recipe = scene.grain(), recipe_for(scene.original)
@@ -126,7 +128,7 @@ class Search:
 
     def _shortfall(self, found: Found) -> str:
         family = max(SUBSETS[self.subset], key=found.errors.__getitem__)
-        why = f"All {ATTEMPTS} attempts stalled: try another seed."
+        why = "Every attempt stalled: try another seed."
         if found.evaluations == EVALUATIONS_A_STEP * self.steps:
             why = "The steps ran out: allow more."
         return (
